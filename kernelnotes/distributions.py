@@ -147,9 +147,8 @@ def hsic_test(
     _, K, size_x = centred_gram(kernel, X, copies=4)
     _, L, size_y = centred_gram(kernel if kernel_y is None else kernel_y, Y, copies=4)
     statistic = hsic(K, L, np.arange(len(X)))
-    null = np.array(
-        [hsic(K, L, rng.permutation(len(X))) for _ in range(n_permutations)]
-    )
+    orders = (rng.permutation(len(X)) for _ in range(n_permutations))
+    null = np.array([hsic(K, L, order) for order in orders])
     size = size_x * L.diagonal().mean() + size_y * K.diagonal().mean()
     return PermutationResult(statistic, p_value(statistic, null, size), null)
 

@@ -53,9 +53,8 @@ class BaseNystroem(KernelModel):
         require_count("n_components", self.n_components)
         M = min(self.n_components, len(candidates))
         require_memory(7 * M**2 + 3 * BLOCK * M, f"A fit of {M:,} centres", "Use fewer")
-        return np.sort(
-            as_random(self.random_state).choice(candidates, M, replace=False)
-        )
+        rng = as_random(self.random_state)
+        return np.sort(rng.choice(candidates, M, replace=False))
 
 
 class Nystroem(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseNystroem):
@@ -187,13 +186,13 @@ class NystroemRidge(MultiOutputMixin, RegressorMixin, BaseNystroem):
         kept, A = basis(kernel, inputs[drawn], max(self.lam, 1e-3) / weights.sum())
         centres, Y = inputs[drawn[kept]], targets.reshape(len(X), -1)
 
-        def blocks() -> Iterator[tuple[Array, Array, Array]]:
+        def blocks() -> Iterator[tuple[Array, Array]]:
             for rows in (used[part] for part in cut(len(used), BLOCK)):
                 K = Tiles(kernel, inputs[rows], centres).quickest().dense()
-                yield times_triangle(K, A), Y[rows], weights[rows]
+                yield np.hstack([times_triangle(K, A), Y[rows]]), weights[rows]
 
         with one_thread_if_small(len(used)):
-            W, b = streamed_ridge(blocks(), float(self.lam), self.fit_intercept)
+            W, b = streamed_ridge(blocks(), len(A), float(self.lam), self.fit_intercept)
         which = 0 if targets.ndim == 1 else slice(None)
         self._keep(X, on_rows(kernel, X, drawn[kept], A @ W[:, which]), b[which])
         self.component_indices_ = drawn

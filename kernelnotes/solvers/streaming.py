@@ -9,6 +9,7 @@ from scipy.linalg import blas, lapack
 
 from kernelnotes._inputs import Array
 
+Blocks = Iterable[tuple[Array, Array]]
 RESOLUTION = 1e-13  # Of squared distances in feature space, beside the largest k(x, x).
 
 
@@ -29,29 +30,34 @@ def times_triangle(K: Array, A: Array) -> Array:
     return blas.dtrmm(1.0, A, K.T, trans_a=True, overwrite_b=True).T
 
 
+def streamed_sums(blocks: Blocks, centred: bool) -> tuple[Array, Array]:
+    """Σᵢ aᵢ (vᵢ − m)(vᵢ − m)ᵀ and m, which is the weighted mean if centred, or else 0.
+
+    Each block is some rows vᵢ and their weights aᵢ. Only the sums are kept, and
+    the blocks are overwritten.
+    """
+    S, shift = np.empty((0, 0)), np.empty(0)
+    for V, a in blocks:
+        if not S.size:  # Sums about a typical row do not cancel when centred.
+            shift = centred * (a @ V) / a.sum()
+            S = np.zeros((1 + len(shift), 1 + len(shift)), order="F")
+        V -= shift
+        B = np.column_stack([np.ones(len(a)), V])
+        B *= np.sqrt(a)[:, None]
+        S = blas.dsyrk(1.0, B.T, beta=1.0, c=S, overwrite_c=True)  # S += BᵀB
+    S += np.triu(S, 1).T  # BLAS has filled only the upper half.
+    total, mean = S[0, 0], centred * S[0, 1:] / S[0, 0]
+    return S[1:, 1:] - total * np.outer(mean, mean), shift + mean
+
+
 def streamed_ridge(
-    blocks: Iterable[tuple[Array, Array, Array]], lam: float, intercept: bool
+    blocks: Blocks, M: int, lam: float, intercept: bool
 ) -> tuple[Array, Array]:
     """W and b that minimise ½ Σᵢ aᵢ ‖yᵢ − Wᵀφᵢ − b‖² + (λ/2) ‖W‖².
 
-    Each block is some rows of Φ, of Y and of the weights a. Only their sums are kept.
+    Each row vᵢ holds M features φᵢ and then the targets yᵢ, so S holds ΦᵀΦ and ΦᵀY.
     """
-    S = shift = None
-    for Phi, Y, a in blocks:
-        B = np.hstack([np.ones((len(a), 1)), Phi, Y])
-        if shift is None:  # Sums about a typical row do not cancel when centred.
-            shift = np.append(0, a @ B[:, 1:] / a.sum()) * intercept
-            S = np.zeros((len(shift), len(shift)), order="F")
-        B -= shift
-        B *= np.sqrt(a)[:, None]
-        S = blas.dsyrk(1.0, B.T, beta=1.0, c=S, overwrite_c=True)  # S += BᵀB
-    assert S is not None and shift is not None
-    S += np.triu(S, 1).T
-    mean = S[0] / S[0, 0] * intercept
-    S -= S[0, 0] * np.outer(mean, mean)
-    phi, y = slice(1, 1 + Phi.shape[1]), slice(1 + Phi.shape[1], None)
-    W = (
-        np.linalg.pinv(S[phi, phi] + lam * np.eye(Phi.shape[1]), 1e-14, True)
-        @ S[phi, y]
-    )
-    return W, (shift + mean)[y] - (shift + mean)[phi] @ W
+    S, mean = streamed_sums(blocks, centred=intercept)
+    inverse = np.linalg.pinv(S[:M, :M] + lam * np.eye(M), 1e-14, hermitian=True)
+    W = inverse @ S[:M, M:]
+    return W, mean[M:] - mean[:M] @ W
