@@ -153,12 +153,8 @@ def load_phrases() -> tuple[list[str], list[str]]:
         path = shipped("sphinx", f"locale/{code}/LC_MESSAGES/sphinx.po")
         with path.open("rb") as file:
             for message in read_po(file):
-                text = message.string
-                if (
-                    message.id
-                    and isinstance(text, str)
-                    and text not in ("", message.id)
-                ):
+                text, english = message.string, message.id
+                if english and isinstance(text, str) and text not in ("", english):
                     languages.setdefault(text, set()).add(name)
     phrases = [text for text, names in languages.items() if len(names) == 1]
     return phrases, [min(languages[text]) for text in phrases]

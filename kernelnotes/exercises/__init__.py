@@ -2,54 +2,19 @@
 
 from dataclasses import dataclass
 from difflib import get_close_matches
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
-from kernelnotes.exercises import (
-    chapter01,
-    chapter02,
-    chapter03,
-    chapter04,
-    chapter05,
-    chapter06,
-    chapter07,
-    chapter08,
-    chapter09,
-    chapter10,
-    chapter11,
-    chapter12,
-    chapter13,
-    chapter14,
-    chapter15,
-    chapter16,
-    chapter17,
-    chapter18,
-)
 from kernelnotes.exercises.marking import NotAttempted, Wrong, attempted
 
 __all__ = ["Verdict", "check"]
 
-CHAPTERS = [
-    chapter01,
-    chapter02,
-    chapter03,
-    chapter04,
-    chapter05,
-    chapter06,
-    chapter07,
-    chapter08,
-    chapter09,
-    chapter10,
-    chapter11,
-    chapter12,
-    chapter13,
-    chapter14,
-    chapter15,
-    chapter16,
-    chapter17,
-    chapter18,
-]
 CHECKERS = {
-    name: checker for chapter in CHAPTERS for name, checker in chapter.CHECKERS.items()
+    name: checker
+    for module in iter_modules(__path__)
+    if module.name.startswith("chapter")
+    for name, checker in import_module(f"{__name__}.{module.name}").CHECKERS.items()
 }
 
 

@@ -8,7 +8,7 @@ such slices into a block of the Gram matrix, and checks nothing.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -19,7 +19,7 @@ from sklearn.base import BaseEstimator, clone
 from kernelnotes import kernels
 from kernelnotes._inputs import Array, Table, as_table, as_vectors, require_same_columns
 from kernelnotes.kernels.tiles import SIDE, Tiles
-from kernelnotes.memory import require_memory, row_blocks
+from kernelnotes.memory import require_memory
 
 
 @dataclass(frozen=True)
@@ -154,11 +154,6 @@ class Kernel(BaseEstimator, ABC):
                 "overflow float64, scale the inputs."
             )
         return block
-
-    def _blocks(self, X: Any, Z: Any) -> Iterator[tuple[slice, Array]]:
-        """The Gram matrix a few rows at a time, so that temporaries stay small."""
-        for rows in row_blocks(len(X), len(Z)):
-            yield rows, self._block(X[rows], Z)
 
     def _gram(self, X: Any, Z: Any) -> Array:
         tiles = Tiles(self, X, Z)

@@ -141,9 +141,8 @@ class Gram:
     """The Gram matrix of one set of inputs, in float64 tiles and in faster ones."""
 
     def __init__(self, kernel: Kernel, inputs: Any) -> None:
-        self.plain = Tiles(kernel, inputs, inputs)
         self._diagonal = kernel._diagonal(inputs)
-        self.exact = self.plain.folded()
+        self.exact = Tiles(kernel, inputs, inputs).folded()
         self.rough = self.exact.rough()
 
     def __len__(self) -> int:
@@ -153,4 +152,6 @@ class Gram:
         return self._diagonal
 
     def dense(self) -> Array:
-        return self.plain.kernel._gram(self.plain.X, self.plain.X)
+        K = self.exact.symmetric()
+        np.fill_diagonal(K, self._diagonal)
+        return K

@@ -8,7 +8,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kernelnotes._inputs import Array, Table, as_table, as_vectors, column_names
+from kernelnotes._inputs import (
+    Array,
+    Table,
+    as_table,
+    as_vectors,
+    column_names,
+    holds_objects,
+)
 from kernelnotes.expansion import Expansion
 from kernelnotes.kernels import Gaussian, Kernel
 from kernelnotes.kernels.algebra import is_precomputed, require_kernel
@@ -25,7 +32,7 @@ def default_kernel(X: Table, weights: Array) -> Gaussian:
     try:
         points, share = as_vectors(X)[used], weights[used] / weights.sum()
     except ValueError as error:
-        if "string to float" in str(error):
+        if holds_objects(X):
             error.add_note("The default kernel needs numbers. See Spectrum and Equal.")
         raise
     points -= points[0].copy()  # Exact zeros in a constant column.
@@ -40,8 +47,9 @@ def require_gram_memory(N: int, copies: int) -> None:
     )
 
 
-def training_gram(kernel: Kernel, X: Table, used: Any, copies: int) -> Array:
+def training_gram(kernel: Kernel, X: Table, used: Any = None, *, copies: int) -> Array:
     """The Gram matrix of the rows in use, for a fit that holds so many of its size."""
+    used = np.ones(len(X), dtype=bool) if used is None else used
     require_gram_memory(int(used.sum()), copies)
     return checked_gram(kernel, select(kernel._read(X), used))
 

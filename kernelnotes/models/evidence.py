@@ -48,9 +48,9 @@ def last(name: str) -> str:
 def is_scale(name: str, value: Any) -> bool:
     if last(name) in ("degree", "exponent", "columns", "vectorized"):
         return False
-    values = np.asarray(
-        value if isinstance(value, Real | list | tuple | np.ndarray) else 0
-    )
+    if not isinstance(value, Real | list | tuple | np.ndarray):
+        return False
+    values = np.asarray(value)
     return values.dtype.kind in "iuf" and bool(np.all((values > 0) & (values < np.inf)))
 
 

@@ -20,7 +20,7 @@ from kernelnotes._inputs import (
 from kernelnotes.expansion import Expansion
 from kernelnotes.kernels import Kernel
 from kernelnotes.kernels.algebra import is_precomputed, require_kernel
-from kernelnotes.memory import require_memory
+from kernelnotes.memory import require_memory, row_blocks
 from kernelnotes.models.base import KernelModel, training_gram
 from kernelnotes.models.evidence import Evidence, free_parameters, maximise
 from kernelnotes.solvers.posterior import condition, square_root
@@ -154,7 +154,7 @@ class GaussianProcess(MultiOutputMixin, RegressorMixin, KernelModel):
             raise ValueError("Before a fit, sample_prior needs a kernel, not None.")
         require_kernel(kernel)
         X = as_table(X)
-        K = training_gram(kernel, X, np.ones(len(X), dtype=bool), copies=4)
+        K = training_gram(kernel, X, copies=4)
         return draw(np.zeros(len(X)), K, n_samples, random_state)
 
     def sample_posterior(
@@ -190,7 +190,8 @@ class GaussianProcess(MultiOutputMixin, RegressorMixin, KernelModel):
     def _std(self, X: Table) -> Array:
         inputs, centers = self._inputs(X)
         variance = self.kernel_._diagonal(inputs)
-        for rows, cross in self.kernel_._blocks(inputs, centers):
+        for rows in row_blocks(len(inputs), len(centers)):
+            cross = self.kernel_._block(inputs[rows], centers)
             variance[rows] = self._posterior.variance(variance[rows], cross)
         return np.sqrt(variance)
 
@@ -198,7 +199,7 @@ class GaussianProcess(MultiOutputMixin, RegressorMixin, KernelModel):
         inputs, centers = self._inputs(X)
         entries = len(X) * (4 * len(X) + 3 * len(centers))
         require_memory(entries, f"The covariance of {len(X):,} points")
-        prior = training_gram(self.kernel_, X, np.ones(len(X), dtype=bool), copies=4)
+        prior = training_gram(self.kernel_, X, copies=4)
         return self._posterior.covariance(prior, self.kernel_._gram(inputs, centers))
 
 

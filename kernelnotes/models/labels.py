@@ -1,8 +1,6 @@
-"""Class labels, class weights, and votes between pairs of classes."""
+"""Class labels and class weights."""
 
 from collections.abc import Mapping
-from itertools import combinations
-from math import comb
 from typing import Any
 
 import numpy as np
@@ -18,10 +16,8 @@ from kernelnotes._inputs import (
     refuse_dates,
     require_non_negative,
 )
-from kernelnotes.memory import require_memory
 
 Labels = NDArray[Any]
-Signs = NDArray[np.int8]
 
 
 def as_labels(y: ArrayLike, X: Table) -> Labels:
@@ -65,26 +61,3 @@ def classes_in_use(labels: Labels, weights: Array) -> Labels:
             f"hold only one class or none: {classes.tolist()}."
         )
     return classes
-
-
-def pair_signs(labels: Labels, classes: Labels) -> Signs:
-    """A row for each pair of classes: −1 on its first, +1 on its second, else 0."""
-    entries = 6 * comb(len(classes), 2) * len(labels)
-    require_memory(entries, f"A fit of {len(classes):,} classes", "Use fewer classes")
-    members = [(labels == label).astype(np.int8) for label in classes]
-    return np.array([second - first for first, second in combinations(members, 2)])
-
-
-def tally(scores: Array, n_classes: int) -> Array:
-    """Each class's wins against the others, plus under ½ to break ties by score.
-
-    The columns of ``scores`` are the pairs (0, 1), (0, 2), ..., (1, 2), ..., and a
-    positive score is a win for the second class.
-    """
-    wins, total = np.zeros((2, len(scores), n_classes))
-    for f, (i, j) in zip(scores.T, combinations(range(n_classes), 2), strict=True):
-        wins[:, i] += f <= 0
-        wins[:, j] += f > 0
-        total[:, i] -= f
-        total[:, j] += f
-    return wins + total / (3 * (1 + abs(total)))

@@ -124,9 +124,11 @@ class OneClassSVM(OutlierMixin, SingleMachine):
         if not (isinstance(self.nu, Real) and 0 < float(self.nu) <= 1):
             raise ValueError(f"nu must be above 0 and at most 1; got {self.nu!r}.")
 
-    def _judge(self, problem: DualProblem, solution: Solution) -> None:
+    def _judge(
+        self, problem: DualProblem, solution: Solution, out_of_steps: bool
+    ) -> None:
         if solution.margin**-2 > 1e-13 * problem.R2 * problem.total**2:
-            return super()._judge(problem, solution)
+            return super()._judge(problem, solution, out_of_steps)
         warnings.warn(
             "The fit is h = 0, which tells no points apart: the feature vectors "
             "surround the origin. Use a kernel with positive values, such as Gaussian.",

@@ -82,7 +82,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelModel):
         X = as_table(X)
         self._check_parameters(len(X))
         kernel = self._choose_kernel(X, np.ones(len(X)))
-        K = training_gram(kernel, X, np.ones(len(X), dtype=bool), copies=4)
+        K = training_gram(kernel, X, copies=4)
         floor, alike = eigenvalue_floor(K), (np.asarray(X) == np.asarray(X)[0]).all()
         size, means = K.trace(), centre_in_place(K)
         total = K.trace()

@@ -24,17 +24,18 @@ def pose(
     y: NDArray[Any],
     C: ArrayLike,
     tiled: bool,
+    repeats: int = 1,
     **form: Any,
 ) -> DualProblem:
-    """The dual for these inputs, which are taken over again if y is the longer.
+    """The dual for these inputs, taken so many times over.
 
     Tiles are for large problems, and for kernels that need no test of all of K.
     """
-    again = np.arange(len(y)) % len(inputs) if len(y) > len(inputs) else slice(None)
+    again = np.tile(np.arange(len(inputs)), repeats) if repeats > 1 else slice(None)
     if tiled and len(y) > SMALL and kernel._all_proven():
         tiles: Any = Gram(kernel, inputs[again])
         return TiledProblem(tiles, y, C, **form)
-    require_gram_memory(len(inputs), copies=3 * (len(y) // len(inputs)) ** 2)
+    require_gram_memory(len(inputs), copies=3 * repeats**2)
     return DualProblem(checked_gram(kernel, inputs)[again][:, again], y, C, **form)
 
 
@@ -57,11 +58,12 @@ class SingleMachine(KernelModel):
         solution = run(scaled, self.solver, self.tol, limit, progress=line)
         if line:
             line.finish(solution.iterations, solution.certificate.relative_gap)
-        self._judge(scaled, solution)
+        self._judge(scaled, solution, out_of_steps=solution.iterations == limit)
         return rescale(solution, unit)
 
-    def _judge(self, problem: DualProblem, solution: Solution) -> None:
-        out_of_steps = solution.iterations == step_limit(problem, self.max_iter)
+    def _judge(
+        self, problem: DualProblem, solution: Solution, out_of_steps: bool
+    ) -> None:
         warn_if_short(solution, self.tol, out_of_steps)
 
     def _keep_machine(

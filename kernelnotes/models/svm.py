@@ -1,131 +1,17 @@
 """Support vector classifiers, with a price on slack or a budget for it."""
 
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.utils import _safe_indexing
-from sklearn.utils.validation import check_is_fitted
 
-from kernelnotes._inputs import Array, Table, as_table, require_non_negative
-from kernelnotes.expansion import Expansion
+from kernelnotes._inputs import Array, require_non_negative
 from kernelnotes.kernels import Kernel
-from kernelnotes.models.base import KernelClassifier, select
-from kernelnotes.models.labels import (
-    Labels,
-    Signs,
-    as_labels,
-    classes_in_use,
-    pair_signs,
-    row_weights,
-    tally,
-)
+from kernelnotes.models.pairs import BaseSVC, Line, Signs
 from kernelnotes.models.posing import pose
 from kernelnotes.solvers import Solution, solve_dual
 from kernelnotes.solvers.budget import solve_budget
 from kernelnotes.solvers.driver import require_options
-from kernelnotes.solvers.progress import ProgressLine
-
-Line = ProgressLine | None
-
-
-class BaseSVC(KernelClassifier):
-    """One machine for each pair of classes. A subclass says how to fit one."""
-
-    class_weight: Any
-
-    def fit(
-        self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
-        """Fit to the rows of X and their labels y.
-
-        A weight counts its row that many times, so zero leaves it out.
-        """
-        X = as_table(X)
-        labels = as_labels(y, X)
-        weights = row_weights(labels, sample_weight, self.class_weight)
-        classes = classes_in_use(labels, weights)
-        self._check_parameters()
-        signs = pair_signs(labels, classes) * (weights > 0)
-        kernel = self._choose_kernel(X, weights)
-
-        prices, solutions = self._solve_pairs(kernel, X, signs, weights)
-        self._keep_machines(X, kernel, signs, solutions)
-        self.classes_, self.C_ = classes, unwrap(prices)
-        self._keep_support(X, labels)
-        return self
-
-    def decision_function(self, X: Table) -> Array:
-        """For two classes, the score f(x): positive stands for ``classes_[1]``.
-
-        For more, a column for each class: the number of pairs that it wins, plus a
-        fraction that grows with its scores and breaks ties.
-        """
-        X, n, b = self._checked(X), len(self.classes_), self.intercept_
-        batches = (K @ c + b for K, c in self.function_._batches(X))
-        return np.concatenate([f if n == 2 else tally(f, n) for f in batches])
-
-    def predict(self, X: Table) -> Labels:
-        """The class that `decision_function` favours. A tie goes to the first."""
-        check_is_fitted(self)
-        if len(self.classes_) > 2:
-            return super().predict(X)
-        second = self.function_._exceeds(self._checked(X), -self.intercept_[0])
-        return self.classes_[second.astype(int)]
-
-    def _solve_pairs(
-        self, kernel: Kernel, X: Table, signs: Signs, weights: Array
-    ) -> tuple[Array, list[Solution]]:
-        sizes, inputs = np.count_nonzero(signs, axis=1), kernel._read(X)
-        prices, solutions = np.empty(len(signs)), {}
-        line = ProgressLine() if getattr(self, "verbose", False) else None
-        # The largest pair goes first, so that one too large is refused at once.
-        for done, p in enumerate(np.argsort(-sizes, kind="stable")):
-            used = signs[p] != 0
-            if line and len(signs) > 1:
-                line.label = f"Pair {done + 1} of {len(signs)}: "
-            prices[p], solutions[p] = self._solve(
-                kernel, select(inputs, used), signs[p, used], weights[used], line
-            )
-        if line:
-            line.finish(solutions[p].iterations, solutions[p].certificate.relative_gap)
-        return prices, [solutions[p] for p in sorted(solutions)]
-
-    def _keep_machines(
-        self, X: Table, kernel: Kernel, signs: Signs, solutions: list[Solution]
-    ) -> None:
-        alpha, slack, c = (np.zeros(signs.shape) for _ in range(3))
-        for p, solution in enumerate(solutions):
-            rows = np.flatnonzero(signs[p])
-            alpha[p, rows], slack[p, rows] = solution.alpha, solution.slack
-            c[p, rows] = solution.alpha * signs[p, rows]
-        h = Expansion(kernel, X, unwrap(c).T)
-        self._keep(X, h, np.array([s.b for s in solutions]))
-        self.alpha_, self.slack_ = unwrap(alpha), unwrap(slack)
-        self.margin_ = unwrap(np.array([s.margin for s in solutions]))
-        self.intercept_interval_ = unwrap(np.array([s.interval for s in solutions]))
-        self.certificate_ = unwrap([s.certificate for s in solutions])
-        self.n_iter_ = np.array([s.iterations for s in solutions])
-
-    def _keep_support(self, X: Table, labels: Labels) -> None:
-        """The support vectors as scikit-learn lists them, class by class."""
-        c = self.function_.coefficients.reshape(len(X), -1)
-        support = np.flatnonzero(c.any(axis=1))
-        groups = [support[labels[support] == v] for v in self.classes_]
-        self.support_ = np.concatenate(groups)
-        self.n_support_ = np.array([len(group) for group in groups])
-        self.support_vectors_ = _safe_indexing(X, self.support_)
-        self.dual_coef_ = c[self.support_].T
-
-    def _check_parameters(self) -> None:
-        raise NotImplementedError
-
-    def _solve(
-        self, kernel: Kernel, inputs: Any, y: Signs, weights: Array, line: Line
-    ) -> tuple[float, Solution]:
-        """The price of slack, and the solution at that price."""
-        raise NotImplementedError
 
 
 class SVC(BaseSVC):
@@ -279,8 +165,3 @@ class BudgetSVC(BaseSVC):
         if self.budget is None:
             return 1.0, solve_dual(problem)
         return solve_budget(problem, self.budget)
-
-
-def unwrap(per_pair: Any) -> Any:
-    """With two classes there is one pair, and no need for an index."""
-    return per_pair[0] if len(per_pair) == 1 else per_pair

@@ -155,7 +155,7 @@ def tube_problem(
 ) -> DualProblem:
     """Each row comes twice. First f should be above yᵢ − ε, and then below yᵢ + ε."""
     sides, targets = np.repeat([1, -1], len(y)), np.append(y - epsilon, y + epsilon)
-    return pose(kernel, inputs, sides, np.tile(C, 2), tiled, targets=targets)
+    return pose(kernel, inputs, sides, np.tile(C, 2), tiled, repeats=2, targets=targets)
 
 
 def warn_swallowed(extent: float, epsilon: float) -> None:

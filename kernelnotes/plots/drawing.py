@@ -92,9 +92,8 @@ def margins(ax: Axes, model: Any, X: Table, y: ArrayLike) -> None:
         raise ValueError("Margins can be drawn for two classes only.")
     signs = np.where(np.asarray(y) == model.classes_[1], 1, -1)
     u, v, f = shade(ax, model.decision_function, X, signs)
-    if levels := [
-        level for level in (-1, 1) if f.min() < level - 1e-6 < f.max() - 2e-6
-    ]:
+    levels = [level for level in (-1, 1) if f.min() + 1e-6 < level < f.max() - 1e-6]
+    if levels:
         ax.contour(u, v, f, levels, colors="black", linestyles="--", linewidths=0.8)
     rings = np.asarray(model.support_vectors_, dtype=float).T
     ax.plot(*rings, "ko", markerfacecolor="none", markersize=9, markeredgewidth=0.6)
@@ -109,20 +108,22 @@ def shade(
     pad = 0.1 * (np.ptp(points, axis=0).max() or 1)
     low, high = points.min(axis=0) - pad, points.max(axis=0) + pad
     xlim, ylim = (low[0], high[0]), (low[1], high[1])
-    names = column_names(X)  # A model fitted on a DataFrame wants one again.
-
-    def on_table(grid: Array) -> ArrayLike:
-        return score(type(X)(grid, columns=names) if names else grid)
-
-    u, v, f = on_grid(on_table, xlim, ylim, n=160)
+    u, v, f = on_grid(lambda grid: score(like(X, grid)), xlim, ylim, n=160)
     tints = [COLORS["blue"], COLORS["orange"]]
     ax.contourf(u, v, f, levels=[-np.inf, 0, np.inf], colors=tints, alpha=0.16)
     if f.min() < 0 < f.max():
         ax.contour(u, v, f, levels=[0], colors="black", linewidths=1.3)
     ax.set(xlim=xlim, ylim=ylim, aspect="equal")
+    names = column_names(X)
     ax.set_xlabel(names[0] if names else "$x^{(1)}$", parse_math=not names)
     ax.set_ylabel(names[1] if names else "$x^{(2)}$", parse_math=not names)
     return u, v, f
+
+
+def like(X: Table, rows: Array) -> Table:
+    """Rows in the form of X. A model fitted on a DataFrame wants one again."""
+    names = column_names(X)
+    return type(X)(rows, columns=names) if names else rows
 
 
 def matrix(ax: Axes, K: ArrayLike, **style: Any) -> AxesImage:

@@ -7,16 +7,16 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone
 
-from kernelnotes._inputs import Array, Table, as_vectors, column_names
-from kernelnotes.plots.drawing import SIGNED, on_grid
+from kernelnotes._inputs import Table, as_vectors
+from kernelnotes.plots.fits import draw_fit
 from kernelnotes.plots.sliders import encode, label, render
 
 SETTINGS = {"tol", "max_iter", "random_state", "restarts", "columns"}  # No slider.
+COUNTS = {"degree", "exponent", "n_components"}
 
 
 def explore(
@@ -53,11 +53,10 @@ def explore(
         if name not in current:
             raise ValueError(f"The model has no parameter {name!r}: see get_params().")
         options = list(values)
+        starts = [n for n, v in enumerate(options) if np.all(v == current[name])]
         sliders[name] = widgets.SelectionSlider(
             options=[(label(value, 3), n) for n, value in enumerate(options)],
-            value=next(
-                (n for n, v in enumerate(options) if np.all(v == current[name])), 0
-            ),
+            value=min(starts, default=0),
             description=name,
             continuous_update=False,
             style={"description_width": "initial"},
@@ -88,9 +87,7 @@ def ranges(parameters: Mapping[str, Any]) -> dict[str, list[Any]]:
         last = name.split("__")[-1]
         if last in SETTINGS or isinstance(value, bool):
             continue
-        if last in ("degree", "exponent", "n_components") and isinstance(
-            value, Integral
-        ):
+        if last in COUNTS and isinstance(value, Integral):
             offered[name] = sorted({*range(1, 9), int(value)})
         elif isinstance(value, Real) and 0 < float(value) < np.inf:
             offered[name] = [value * 10 ** (step / 4) for step in range(-8, 9)]
@@ -102,54 +99,9 @@ def attempt(model: Any, chosen: dict[str, Any], X: Table, y: Any) -> tuple[bytes
     figure, messages = Figure(figsize=(6, 4.2), layout="constrained"), []
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
-            draw_fit(
-                figure.add_subplot(), clone(model).set_params(**chosen).fit(X, y), X, y
-            )
+            fitted = clone(model).set_params(**chosen).fit(X, y)
+            draw_fit(figure.add_subplot(), fitted, X, y)
         except Exception as error:  # Raised in a widget, it would vanish into a log.
             messages.append(f"{type(error).__name__}: {error}")
     messages += [str(warning.message) for warning in caught]
     return encode(render(figure), "png"), " ".join(dict.fromkeys(messages))
-
-
-def draw_fit(ax: Axes, model: Any, X: Table, y: Any) -> None:
-    points, names = as_vectors(X), column_names(X)
-    classes = list(model.classes_) if is_classifier(model) else []
-    heights = np.zeros(len(points)) if y is None else np.ravel(y)
-    heights = np.searchsorted(classes, heights) if classes else heights
-
-    def f(grid: Array) -> Array:
-        table = type(X)(grid, columns=names) if names else grid
-        if classes:
-            return 1.0 * np.searchsorted(classes, model.predict(table))
-        method = next(
-            m
-            for m in ("decision_function", "predict", "transform")
-            if hasattr(model, m)
-        )
-        return np.reshape(getattr(model, method)(table), (len(grid), -1))[:, 0]
-
-    pad = 0.15 * np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
-    limits = list(zip(points.min(axis=0) - pad, points.max(axis=0) + pad, strict=True))
-    if len(limits) == 1:
-        grid = np.linspace(*limits[0], 400)[:, None]
-        ax.plot(points, heights, "o", color="0.4", markersize=4)
-        ax.plot(grid, f(grid))
-    elif classes:
-        levels = np.arange(len(classes) + 1) - 0.5
-        colours = [f"C{n}" for n in range(len(classes))]
-        ax.contourf(
-            *on_grid(f, limits[0], limits[1], 200), levels, colors=colours, alpha=0.2
-        )
-        for n, colour in enumerate(colours):
-            ax.plot(
-                *points[heights == n].T, "o^sDvP"[n % 6], color=colour, markersize=4
-            )
-    else:
-        u, v, values = on_grid(f, limits[0], limits[1])
-        ax.figure.colorbar(ax.contourf(u, v, values, 14, cmap=SIGNED), ax=ax)
-        if values.min() < 0 < values.max():
-            ax.contour(u, v, values, [0], colors="black", linewidths=1)
-        ax.plot(*points.T, "k.", markersize=4)
-    titles = [*map(str, names or ["column 1", "column 2"][: len(limits)]), "output"]
-    ax.set_xlabel(titles[0], parse_math=False)
-    ax.set_ylabel(titles[1], parse_math=False)

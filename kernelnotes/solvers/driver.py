@@ -48,7 +48,8 @@ def solve_dual(
         The Gram matrix, the labels and C.
     solver : {"auto", "interior_point", "smo"}
         "auto" is the interior-point method for up to 1,000 points. Beyond that it
-        tries SMO first, for N²/100 steps, which take about as long.
+        tries SMO first, for N²/100 steps, which take about as long. The models do not
+        store so large a matrix, and work on tiles of it instead.
     tol : float
         The relative gap to reach. SMO stops there. The interior-point method goes
         on to the limit of float64, which costs it only a few more steps.
@@ -99,9 +100,11 @@ def run(
     progress: Progress | None = None,
 ) -> Solution:
     """The best solution that the solver finds, with no comment on its quality."""
-    N, full = len(problem.y), np.where(problem.y * problem.total > 0, problem.C, 0)
-    if problem.total and abs(problem.total) >= (1 - 1e-12) * full.sum():
-        return conclude(problem, full)  # No other α is feasible.
+    if problem.total:
+        full = np.where(problem.y * problem.total > 0, problem.C, 0)
+        if abs(problem.total) >= (1 - 1e-12) * full.sum():
+            return conclude(problem, full)  # No other α is feasible.
+    N = len(problem.y)
     trial = min(limit, N**2 // 100)  # So many steps cost as much as the interior point.
     if isinstance(problem, TiledProblem):
         rescue = fits(3 * N**2)

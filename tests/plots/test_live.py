@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 import kernelnotes as kn
 from kernelnotes import datasets, plots
-from kernelnotes.plots.live import draw_fit
+from kernelnotes.plots.fits import draw_fit
 
 X, Y = datasets.rings(30)
 TABLE = pd.DataFrame(X, columns=["$a", "b"])

@@ -1,0 +1,68 @@
+"""A picture of any fitted model whose inputs have one or two columns."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from sklearn.base import is_classifier
+
+from kernelnotes._inputs import Array, Table, as_vectors, column_names
+from kernelnotes.plots.drawing import SIGNED, like, on_grid
+
+Output = Callable[[Array], Array]
+
+
+def draw_fit(ax: Axes, model: Any, X: Table, y: Any) -> None:
+    """A curve for one column. For two, regions if it classifies, or else contours."""
+    points, f = as_vectors(X), output(model, X)
+    heights = np.zeros(len(points)) if y is None else np.ravel(y)
+    if is_classifier(model):
+        heights = np.searchsorted(model.classes_, heights)
+    limits = padded_limits(points)
+    if len(limits) == 1:
+        grid = np.linspace(*limits[0], 400)[:, None]
+        ax.plot(points, heights, "o", color="0.4", markersize=4)
+        ax.plot(grid, f(grid))
+    elif is_classifier(model):
+        draw_classes(ax, f, points, heights, model.classes_)
+    else:
+        draw_contours(ax, f, points)
+    names = column_names(X) or ["column 1", "column 2"][: len(limits)]
+    across, up = [*map(str, names), "output"][:2]
+    ax.set_xlabel(across, parse_math=False)
+    ax.set_ylabel(up, parse_math=False)
+
+
+def output(model: Any, X: Table) -> Output:
+    """One number for each row: the position of its class, or the first output."""
+    if is_classifier(model):
+        classes = model.classes_
+        return lambda rows: 1.0 * np.searchsorted(classes, model.predict(like(X, rows)))
+    names = ("decision_function", "predict", "transform")
+    method = next(getattr(model, name) for name in names if hasattr(model, name))
+    return lambda rows: np.reshape(method(like(X, rows)), (len(rows), -1))[:, 0]
+
+
+def padded_limits(points: Array) -> list[tuple[float, float]]:
+    extent = np.ptp(points, axis=0)
+    pad = 0.15 * np.where(extent > 0, extent, 1)
+    return list(zip(points.min(axis=0) - pad, points.max(axis=0) + pad, strict=True))
+
+
+def draw_classes(ax: Axes, f: Output, points: Array, codes: Any, classes: Any) -> None:
+    xlim, ylim = padded_limits(points)
+    levels = np.arange(len(classes) + 1) - 0.5
+    colours = [f"C{n}" for n in range(len(classes))]
+    ax.contourf(*on_grid(f, xlim, ylim, 200), levels, colors=colours, alpha=0.2)
+    for n, colour in enumerate(colours):
+        ax.plot(*points[codes == n].T, "o^sDvP"[n % 6], color=colour, markersize=4)
+
+
+def draw_contours(ax: Axes, f: Output, points: Array) -> None:
+    xlim, ylim = padded_limits(points)
+    u, v, values = on_grid(f, xlim, ylim)
+    ax.figure.colorbar(ax.contourf(u, v, values, 14, cmap=SIGNED), ax=ax)
+    if values.min() < 0 < values.max():
+        ax.contour(u, v, values, [0], colors="black", linewidths=1)
+    ax.plot(*points.T, "k.", markersize=4)
