@@ -21,7 +21,7 @@ MAX_STEPS = 500
 
 @dataclass
 class Logistic:
-    """ℓ = ln(1 + exp(−y f)), for labels y = ±1 and weights a."""
+    """The loss ln(1 + exp(−y f)), for labels y = ±1 and weights a."""
 
     y: Array
     a: Array

@@ -120,3 +120,20 @@ def test_the_keyboard_does_the_same(visit):
         board.press(key)
     left = copied(page)
     assert (left["X"], left["y"]) == ([[-0.1, 0], [0.1, 0.1]], [-1, 1])
+
+
+@pytest.mark.parametrize(
+    ("preset", "sliders", "promised"),
+    [
+        ("XOR", {}, " 0 misclassified"),
+        ("An outlier", {}, " 0 misclassified"),
+        ("An outlier", {"C": "-1"}, " 1 misclassified"),
+        ("Overlap", {"C": "3", "sigma": "-0.7"}, " 0 misclassified"),
+    ],
+)
+def test_the_things_to_try_work(visit, preset, sliders, promised):
+    page = visit(PAGE)
+    page.get_by_role("button", name=preset).click()
+    for name, logarithm in sliders.items():
+        page.locator(f"[name={name}]").fill(logarithm)
+    expect(status(page)).to_contain_text(promised)

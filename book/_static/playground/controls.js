@@ -23,12 +23,12 @@
   }
   const polar = (radius, angle) => [radius * Math.cos(angle), radius * Math.sin(angle)];
   const clouds = (apart, size) => (a, b, y) => [apart * y + size * a, apart * y + size * b];
-  const quadrants = (a, b, y, i) => [(i & 2) - 1 + 0.5 * a, ((i & 2) - 1) * y + 0.5 * b];
+  const quadrants = (a, b, y, i) => [(i & 2) - 1 + 0.5 * a, (1 - (i & 2)) * y + 0.5 * b];
   const PRESETS = {
     xor: ["polynomial", 10, () => scatter(24, quadrants)],
     rings: ["gaussian", 10, () => scatter(50, (a, b, y) => polar(1.05 + 0.45 * y + 0.2 * a, Math.PI * b))],
     outlier: ["linear", 100, () => [...scatter(30, clouds(0.9, 0.55)), point(-0.5, 0.3, 1)]],
-    overlap: ["gaussian", 1, () => scatter(100, clouds(0.35, 1.15))],
+    overlap: ["gaussian", 1, () => scatter(100, clouds(0.5, 1.15))],
     clear: ["gaussian", 10, () => []],
   };
 
@@ -66,7 +66,7 @@ plt.show()
     const wrong = points.filter((x) => x.y * model.score(x) <= 0).length;
     return (
       `${points.length} points${points.length < MOST ? "" : " (the limit)"}, ` +
-      `${support} support vectors, ${wrong} misclassified. ` +
+      `${support} support vectors, ${wrong} misclassified.\n` +
       `P = ${model.primal.toPrecision(6)}, D = ${model.dual.toPrecision(6)}, ` +
       `relative gap ${Math.abs(gap) < 1e-9 ? "below 1e-9" : gap.toExponential(0)}.`
     );
