@@ -54,9 +54,13 @@ sphinx:
     html_js_files: [book.js]
     html_show_search_summary: false  # A browser cannot fetch those from disk.
     html_title: Kernel Notes
+    latex_domain_indices: false
     latex_elements:
       papersize: a4paper
       extraclassoptions: openany
+      figure_align: H  # The text speaks of each figure right after it.
+      # No theorem's title alone at the foot of a page.
+      preamble: \usepackage{needspace}\AddToHook{env/sphinxadmonition/before}{\needspace{7\baselineskip}}
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       fvset: \fvset{fontsize=\footnotesize}
       fontpkg: |

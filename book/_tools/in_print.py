@@ -5,6 +5,13 @@ from typing import Any
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.util.images import get_image_size
+
+PIXELS_PER_CM = 62  # One scale for all figures, so that their lettering matches.
+NOTICE = (
+    "In print, a figure with sliders is shown at one setting, which is written below "
+    "it. To move the sliders, use the web edition or the notebooks."
+)
 
 
 def add_parts(app: Sphinx, tree: Any) -> None:
@@ -24,10 +31,30 @@ def tidy(app: Sphinx, tree: Any, name: str) -> None:
     for section in [n for n in introduction if isinstance(n, nodes.section)]:
         title, *body = section.children
         section.replace_self([nodes.rubric(text=title.astext()), *body])
+    introduction.insert(1, nodes.paragraph("", "", nodes.emphasis(text=NOTICE)))
     for image in tree.findall(nodes.image):
-        image["height"] = "7.5cm"
+        size = get_image_size(app.srcdir / image["uri"])
+        assert size, image["uri"]
+        image["width"] = f"{size[0] / PIXELS_PER_CM:.1f}cm"
+    for table in tree.findall(nodes.table):
+        fit_table(table)
     for part in list(filter(is_for_screens, tree.findall(nodes.container))):
         part.parent.remove(part)
+
+
+def fit_table(table: Any) -> None:
+    """Left alone, a long table would run off the page, to the right or at the foot."""
+    rows = [[cell.astext() for cell in row] for row in table.findall(nodes.row)]
+    columns = list(zip(*rows, strict=True))
+    if len(rows) > 12:
+        table["classes"].append("longtable")
+    if sum(max(map(len, column)) for column in columns) < 80:
+        return
+    table["classes"].append("colwidths-given")
+    for spec, column in zip(table.findall(nodes.colspec), columns, strict=True):
+        longest_word = max(map(len, " ".join(column).split()))
+        mean_length = sum(map(len, column)) // len(rows)
+        spec["colwidth"] = 4 + min(longest_word, 24) + mean_length // 2
 
 
 def is_for_screens(part: Any) -> bool:

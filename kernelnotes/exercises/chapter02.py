@@ -68,7 +68,7 @@ def parabola_witness(answer: Any) -> None:
 
 
 def mercer_eigenvalues(answer: Any) -> None:
-    even = np.linalg.eigvals([[2, 2 / 3], [2 / 3, 2 / 5]])
+    even = np.linalg.eigvalsh([[2, 2 / 3], [2 / 3, 2 / 5]])
     want = np.sort([*even, 4 / 3])
     slips = {
         "The interval has length 2, and the integral is not an average.": want / 2,

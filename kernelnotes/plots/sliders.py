@@ -15,7 +15,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 MAX_FRAMES = 200
 
@@ -37,7 +38,7 @@ this.querySelectorAll('img').forEach((frame, i) => {
 
 @dataclass(frozen=True, repr=False)
 class Slider:
-    """What a notebook shows: the controls on a screen, the first frame in print."""
+    """What a notebook shows: the controls on a screen, the starting frame in print."""
 
     html: str
     still: bytes
@@ -97,7 +98,8 @@ def slider(
         picture = render(figure)
         frames.append(frame_html(picture, alt, is_first))
         if is_first:
-            still = encode(picture, "png")
+            settings = (f"{n} = {label(values[n][i], 4)}" for n, i in first.items())
+            still = encode(subtitled(picture, ",   ".join(settings)), "png")
 
     inputs = [control_html(name, values[name], first[name]) for name in values]
     html = (
@@ -129,6 +131,15 @@ def render(figure: Figure) -> Image.Image:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     return Image.fromarray(np.asarray(canvas.buffer_rgba()))
+
+
+def subtitled(picture: Image.Image, text: str) -> Image.Image:
+    """Paper has no sliders to show the settings, so they go under the picture."""
+    page = ImageOps.expand(picture, (0, 0, 0, 36), "white")
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 18)
+    place = page.width / 2, page.height - 16
+    ImageDraw.Draw(page).text(place, text, "black", font, anchor="mm")
+    return page
 
 
 def encode(picture: Image.Image, kind: str, **options: Any) -> bytes:
