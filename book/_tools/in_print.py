@@ -32,6 +32,9 @@ def tidy(app: Sphinx, tree: Any, name: str) -> None:
         title, *body = section.children
         section.replace_self([nodes.rubric(text=title.astext()), *body])
     introduction.insert(1, nodes.paragraph("", "", nodes.emphasis(text=NOTICE)))
+    # sphinx-proof finds a chapter by its title, and a curled apostrophe would hide it.
+    for section in tree.findall(nodes.section):
+        section["names"].append(section[0].astext().lower())
     for image in tree.findall(nodes.image):
         size = get_image_size(app.srcdir / image["uri"])
         assert size, image["uri"]

@@ -90,7 +90,7 @@ def mark_shop_kernel(kernel: Kernel) -> None:
         raise Wrong("the day and the temperature interact; their effects should add.")
     effects = {
         "give each weekday its own level": np.resize([0, -1, 1, -0.5, 1, 3, -2], 140),
-        "bend with the temperature": 3 * np.exp(-(((X[:, 1] - 18) / 7) ** 2)),
+        "follow the temperature": 3 * np.exp(-(((X[:, 1] - 18) / 7) ** 2)),
     }
     for task, sales in effects.items():
         model = KernelRidgeCV(kernel).fit(X[:105], sales[:105])
@@ -98,7 +98,7 @@ def mark_shop_kernel(kernel: Kernel) -> None:
         if error > 0.1:
             raise Wrong(
                 f"it cannot {task}: with no noise its forecast is off by {error:.2f}, "
-                "and 0.1 is within reach. Check that kernel and its width."
+                "and 0.1 is within reach. Is that kernel too stiff, or too narrow?"
             )
 
 
