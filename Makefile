@@ -22,8 +22,9 @@ else
 endif
 	@echo "Open the book: file://$(CURDIR)/_build/html/index.html"
 
+# Two files at a time. OpenBLAS's idle threads must sleep, or they spin on the other's core.
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 # Needs Chromium, and the result of `make book`.
 test-browser: $(INSTALLED)
