@@ -156,12 +156,10 @@ class Kernel(BaseEstimator, ABC):
         return block
 
     def _gram(self, X: Any, Z: Any) -> Array:
-        tiles = Tiles(self, X, Z)
+        tiles = Tiles(self, X, Z).quickest()
         if X is Z and self._all_proven() and len(X) > SIDE:
-            K = tiles.quickest().symmetric()
-            np.fill_diagonal(K, self._diagonal(X))  # Free of any short cut's round-off.
-            return K
-        return tiles.quickest().dense()
+            return tiles.symmetric(self._diagonal(X))
+        return tiles.dense()
 
     def _fold(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
         """A kernel and inputs that give this Gram matrix faster, if there are any."""

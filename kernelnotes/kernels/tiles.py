@@ -114,7 +114,7 @@ class Tiles:
         self.each(fill, [(i, j) for i in rows for j in columns])
         return K
 
-    def symmetric(self) -> Array:
+    def symmetric(self, diagonal: Array) -> Array:
         """`dense` for half the work, if rows and columns are the same points."""
         K = np.empty((len(self.X), len(self.X)))
 
@@ -126,6 +126,7 @@ class Tiles:
 
         parts = cut(len(K), SIDE)
         self.each(fill, [(i, j) for n, i in enumerate(parts) for j in parts[n:]])
+        np.fill_diagonal(K, diagonal)  # Free of any short cut's round-off.
         return K
 
     def each(self, task: Callable[[Any], None], parts: list[Any]) -> None:
@@ -152,6 +153,4 @@ class Gram:
         return self._diagonal
 
     def dense(self) -> Array:
-        K = self.exact.symmetric()
-        np.fill_diagonal(K, self._diagonal)
-        return K
+        return self.exact.symmetric(self._diagonal)

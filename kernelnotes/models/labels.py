@@ -20,6 +20,15 @@ from kernelnotes._inputs import (
 Labels = NDArray[Any]
 
 
+def read_labels(
+    y: ArrayLike, X: Table, sample_weight: Any, class_weight: Any
+) -> tuple[Labels, Array, Labels]:
+    """Each row's label and weight, and the classes that have any weight."""
+    labels = as_labels(y, X)
+    weights = row_weights(labels, sample_weight, class_weight)
+    return labels, weights, classes_in_use(labels, weights)
+
+
 def as_labels(y: ArrayLike, X: Table) -> Labels:
     """One class label for each row of X: numbers, strings or booleans."""
     refuse_dates("y", y)

@@ -12,7 +12,7 @@ from kernelnotes.expansion import Expansion
 from kernelnotes.kernels import Kernel
 from kernelnotes.memory import require_memory
 from kernelnotes.models.base import KernelClassifier, training_gram
-from kernelnotes.models.labels import as_labels, classes_in_use, row_weights
+from kernelnotes.models.labels import read_labels
 from kernelnotes.solvers.logistic import Logistic, Softmax, solve_logistic
 from kernelnotes.threads import one_thread_if_small
 
@@ -76,9 +76,8 @@ class KernelLogisticRegression(KernelClassifier):
         A weight counts its row that many times, so zero leaves it out.
         """
         X = as_table(X)
-        labels = as_labels(y, X)
-        weights = row_weights(labels, sample_weight, self.class_weight)
-        classes, used = classes_in_use(labels, weights), weights > 0
+        labels, weights, classes = read_labels(y, X, sample_weight, self.class_weight)
+        used = weights > 0
         require_penalty(self.lam, weights[used])
         require_memory(12 * len(X) * len(classes), f"A fit of {len(classes):,} classes")
         kernel = self._choose_kernel(X, weights)

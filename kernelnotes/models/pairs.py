@@ -14,7 +14,7 @@ from kernelnotes.expansion import Expansion
 from kernelnotes.kernels import Kernel
 from kernelnotes.memory import require_memory
 from kernelnotes.models.base import KernelClassifier, select
-from kernelnotes.models.labels import Labels, as_labels, classes_in_use, row_weights
+from kernelnotes.models.labels import Labels, read_labels
 from kernelnotes.solvers import Solution
 from kernelnotes.solvers.progress import ProgressLine
 
@@ -35,9 +35,7 @@ class BaseSVC(KernelClassifier):
         A weight counts its row that many times, so zero leaves it out.
         """
         X = as_table(X)
-        labels = as_labels(y, X)
-        weights = row_weights(labels, sample_weight, self.class_weight)
-        classes = classes_in_use(labels, weights)
+        labels, weights, classes = read_labels(y, X, sample_weight, self.class_weight)
         self._check_parameters()
         signs = pair_signs(labels, classes) * (weights > 0)
         kernel = self._choose_kernel(X, weights)

@@ -11,6 +11,7 @@ from kernelnotes._inputs import Array, Table, as_vectors, column_names
 from kernelnotes.plots.drawing import SIGNED, like, on_grid
 
 Output = Callable[[Array], Array]
+Limits = list[tuple[float, float]]
 
 
 def draw_fit(ax: Axes, model: Any, X: Table, y: Any) -> None:
@@ -25,9 +26,9 @@ def draw_fit(ax: Axes, model: Any, X: Table, y: Any) -> None:
         ax.plot(points, heights, "o", color="0.4", markersize=4)
         ax.plot(grid, f(grid))
     elif is_classifier(model):
-        draw_classes(ax, f, points, heights, model.classes_)
+        draw_classes(ax, f, limits, points, heights, len(model.classes_))
     else:
-        draw_contours(ax, f, points)
+        draw_contours(ax, f, limits, points)
     names = column_names(X) or ["column 1", "column 2"][: len(limits)]
     across, up = [*map(str, names), "output"][:2]
     ax.set_xlabel(across, parse_math=False)
@@ -44,23 +45,24 @@ def output(model: Any, X: Table) -> Output:
     return lambda rows: np.reshape(method(like(X, rows)), (len(rows), -1))[:, 0]
 
 
-def padded_limits(points: Array) -> list[tuple[float, float]]:
+def padded_limits(points: Array) -> Limits:
     extent = np.ptp(points, axis=0)
     pad = 0.15 * np.where(extent > 0, extent, 1)
     return list(zip(points.min(axis=0) - pad, points.max(axis=0) + pad, strict=True))
 
 
-def draw_classes(ax: Axes, f: Output, points: Array, codes: Any, classes: Any) -> None:
-    xlim, ylim = padded_limits(points)
-    levels = np.arange(len(classes) + 1) - 0.5
-    colours = [f"C{n}" for n in range(len(classes))]
+def draw_classes(
+    ax: Axes, f: Output, limits: Limits, points: Array, codes: Any, count: int
+) -> None:
+    xlim, ylim = limits
+    levels, colours = np.arange(count + 1) - 0.5, [f"C{n}" for n in range(count)]
     ax.contourf(*on_grid(f, xlim, ylim, 200), levels, colors=colours, alpha=0.2)
     for n, colour in enumerate(colours):
         ax.plot(*points[codes == n].T, "o^sDvP"[n % 6], color=colour, markersize=4)
 
 
-def draw_contours(ax: Axes, f: Output, points: Array) -> None:
-    xlim, ylim = padded_limits(points)
+def draw_contours(ax: Axes, f: Output, limits: Limits, points: Array) -> None:
+    xlim, ylim = limits
     u, v, values = on_grid(f, xlim, ylim)
     ax.figure.colorbar(ax.contourf(u, v, values, 14, cmap=SIGNED), ax=ax)
     if values.min() < 0 < values.max():

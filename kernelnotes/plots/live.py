@@ -47,12 +47,11 @@ def explore(
 
     if as_vectors(X).shape[1] > 2:
         raise ValueError("explore can draw inputs of one or two columns only.")
-    current = model.get_params()
-    sliders = {}
+    current, offered, sliders = model.get_params(), {}, {}
     for name, values in (ranges(current) if controls is None else controls).items():
         if name not in current:
             raise ValueError(f"The model has no parameter {name!r}: see get_params().")
-        options = list(values)
+        options = offered[name] = list(values)
         starts = [n for n, v in enumerate(options) if np.all(v == current[name])]
         sliders[name] = widgets.SelectionSlider(
             options=[(label(value, 3), n) for n, value in enumerate(options)],
@@ -62,11 +61,10 @@ def explore(
             style={"description_width": "initial"},
             layout={"width": "100%", "max_width": "600px"},
         )
-        current[name] = options
     picture, note = widgets.Image(layout={"max_width": "600px"}), widgets.HTML()
 
     def refit(change: Any = None) -> None:
-        chosen = {name: current[name][slider.value] for name, slider in sliders.items()}
+        chosen = {name: offered[name][slider.value] for name, slider in sliders.items()}
         picture.value, message = attempt(model, chosen, X, y)
         note.value = escape(message)
 

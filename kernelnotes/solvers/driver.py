@@ -48,8 +48,8 @@ def solve_dual(
         The Gram matrix, the labels and C.
     solver : {"auto", "interior_point", "smo"}
         "auto" is the interior-point method for up to 1,000 points. Beyond that it
-        tries SMO first, for N²/100 steps, which take about as long. The models do not
-        store so large a matrix, and work on tiles of it instead.
+        tries SMO first, for N²/100 steps, which take about as long. Where the kernel
+        allows, `SVC` works on tiles instead.
     tol : float
         The relative gap to reach. SMO stops there. The interior-point method goes
         on to the limit of float64, which costs it only a few more steps.

@@ -36,18 +36,19 @@ def streamed_sums(blocks: Blocks, centred: bool) -> tuple[Array, Array]:
     Each block is some rows vᵢ and their weights aᵢ. Only the sums are kept, and
     the blocks are overwritten.
     """
-    S, shift = np.empty((0, 0)), np.empty(0)
+    S, shift, sums, total = np.empty((0, 0)), np.empty(0), np.zeros(1), 0.0
     for V, a in blocks:
         if not S.size:  # Sums about a typical row do not cancel when centred.
             shift = centred * (a @ V) / a.sum()
-            S = np.zeros((1 + len(shift), 1 + len(shift)), order="F")
+            S = np.zeros((len(shift), len(shift)), order="F")
         V -= shift
-        B = np.column_stack([np.ones(len(a)), V])
-        B *= np.sqrt(a)[:, None]
-        S = blas.dsyrk(1.0, B.T, beta=1.0, c=S, overwrite_c=True)  # S += BᵀB
+        # Not a @ V: NumPy's BLAS has threads of its own, which would fight SciPy's.
+        sums, total = sums + blas.dgemv(1.0, V.T, a), total + a.sum()
+        V *= np.sqrt(a)[:, None]
+        S = blas.dsyrk(1.0, V.T, beta=1.0, c=S, overwrite_c=True)  # S += VᵀV
     S += np.triu(S, 1).T  # BLAS has filled only the upper half.
-    total, mean = S[0, 0], centred * S[0, 1:] / S[0, 0]
-    return S[1:, 1:] - total * np.outer(mean, mean), shift + mean
+    mean = centred * sums / total
+    return S - total * np.outer(mean, mean), shift + mean
 
 
 def streamed_ridge(
