@@ -15,6 +15,15 @@ NAMES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 each_page = pytest.mark.parametrize("name", [f"{name}.html" for name in NAMES])
 each_screen = pytest.mark.parametrize("screen", ["phone", "desktop"])
 CHAPTER = "book/kernels/03-kernel-ridge.html"
+# The text that starts with punctuation, on a lower line than the formula before it.
+STRANDED = """formulas => formulas.flatMap(formula => {
+  const next = formula.nextSibling, mark = new Range();
+  if (!/^[.,;:?)]/.test(next?.nodeValue)) return [];
+  mark.setStart(next, 0);
+  mark.setEnd(next, 1);
+  const { right, width } = mark.getBoundingClientRect();
+  return width && right < formula.getBoundingClientRect().right ? next.nodeValue : [];
+})"""
 
 
 def typeset(page):
@@ -52,6 +61,7 @@ def test_a_page_is_whole_and_fits_the_screen(visit, name, screen):
         "mjx-merror, mjx-mtext[style*='red'], article .math:not(:has(mjx-container))"
     )
     assert each(page, broken, "e.textContent") == []
+    assert page.eval_on_selector_all("article span.math", STRANDED) == []
     images = each(page, "article img", "[e.alt, e.complete && e.naturalWidth, e.src]")
     for alt, width, _ in images:
         assert width and " " in alt  # Without alt text, Sphinx puts in the file's name.
