@@ -167,13 +167,19 @@ def control_html(name: str, options: list[Any], position: int) -> str:
     if len(set(labels)) < len(labels):
         labels = [label(option, 12) for option in options]
     shown = escape(labels[position])
+    # Every label lies unseen under the one shown, so the widest sets the column's
+    # width, and the slider keeps its length while it is dragged.
+    every_label = "<br>".join(escape(text) for text in labels)
     return (
-        '<label style="display:flex;gap:1em;align-items:center;margin:0.5em 0">'
+        '<label style="display:grid;grid-template-columns:auto minmax(30%,1fr) auto;'
+        'gap:1em;align-items:center;margin:0.5em 0;overflow-wrap:anywhere">'
         f'<span style="min-width:4.5em;text-align:right">{escape(name)}</span>'
         f'<input type="range" min="0" max="{len(labels) - 1}" value="{position}" '
         f'aria-label="{escape(name)}" aria-valuetext="{shown}" autocomplete="off" '
-        f'data-labels="{escape(dumps(labels))}" style="flex:1;min-width:0" '
+        f'data-labels="{escape(dumps(labels))}" style="width:100%;margin:0" '
         # Without these two, JupyterLab takes the focus and the arrow keys for itself.
         'onclick="this.focus()" data-lm-suppress-shortcuts="true">'
-        f'<span style="min-width:4.5em;text-align:left">{shown}</span></label>'
+        f'<span style="grid-area:1/3;min-width:4.5em;text-align:left">{shown}</span>'
+        '<span style="grid-area:1/3;height:0;overflow:hidden;visibility:hidden">'
+        f"{every_label}</span></label>"
     )
