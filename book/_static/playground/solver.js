@@ -2,6 +2,7 @@
 "use strict";
 
 const SVM = (() => {
+  const NEGLIGIBLE = 1e-9; // A smaller term is left out of the score.
   const dot = (a, b) => a.reduce((total, value, i) => total + value * b[i], 0);
   const sum = (a) => a.reduce((total, value) => total + value, 0);
 
@@ -49,14 +50,14 @@ const SVM = (() => {
     });
   }
 
-  /** Follow α s = μ ξ = t towards t = 0. Returns α, and the surplus s of each point. */
+  /** Follow α s = μ ξ = t towards t = 0. Returns α, the α of the step before, and each surplus s. */
   function interiorPoint(K, y, C) {
     const N = y.length, count = (label) => y.filter((other) => other === label).length;
     const smaller = Math.min(count(-1), count(1));
     let alpha = y.map((label) => (C / 2) * (smaller / count(label)));
     const far = 1 + Math.max(...residuals(K, y, alpha).map(Math.abs)); // Room to mend r.
     let mu = alpha.map((a) => C - a), s = y.map(() => far), xi = y.map(() => far);
-    let b = 0, length = 0;
+    let b = 0, length = 0, before = alpha;
     for (let step = 0; step < 80; step++) {
       const gap = dot(alpha, s) + dot(mu, xi);
       if (gap < 1e-12 * sum(alpha)) break;
@@ -75,17 +76,26 @@ const SVM = (() => {
       ];
       const fastest = Math.max(...moves.flatMap(([x, dx]) => dx.map((d, i) => -d / x[i])));
       length = 0.99 / Math.max(fastest, 0.99);
+      before = alpha;
       [alpha, mu, s, xi] = moves.map(([x, dx]) => x.map((value, i) => value + length * dx[i]));
       b += length * db;
     }
-    return { alpha, s };
+    return { alpha, before, s };
+  }
+
+  /** An estimate of the error in a score, with a factor of ten to spare. */
+  function accuracy(K, y, alpha, before) {
+    const earlier = residuals(K, y, before);
+    const lastStep = Math.max(...residuals(K, y, alpha).map((r, i) => Math.abs(r - earlier[i])));
+    const roundOff = Number.EPSILON * Math.max(...K.map((row) => dot(alpha, row.map(Math.abs))));
+    return 10 * (lastStep + roundOff + NEGLIGIBLE);
   }
 
   /** The machine for points {u, v, y} of both classes, and its certificate. */
   function fit(points, settings) {
     const k = kernel(settings), y = points.map((point) => point.y), { C } = settings;
     const K = points.map((x) => Float64Array.from(points, (z) => k(x, z)));
-    const { alpha, s } = interiorPoint(K, y, C), r = residuals(K, y, alpha);
+    const { alpha, before, s } = interiorPoint(K, y, C), r = residuals(K, y, alpha);
 
     // The best intercepts lie between two neighbours in the sorted r (chapter 7).
     const sorted = [...r].sort((p, q) => p - q), n = y.filter((sign) => sign > 0).length;
@@ -96,13 +106,14 @@ const SVM = (() => {
     // Of α and s, one is on its way to zero.
     const largest = Math.max(...alpha);
     const shown = alpha.map((a, i) => (a > s[i] * largest ? a : 0));
-    const terms = [...y.keys()].filter((i) => alpha[i] * K[i][i] > 1e-9);
+    const terms = [...y.keys()].filter((i) => alpha[i] * K[i][i] > NEGLIGIBLE);
     const score = (x) => {
       let f = b;
       for (const i of terms) f += alpha[i] * y[i] * k(points[i], x);
       return f;
     };
-    return { alpha: shown, score, primal, dual: sum(alpha) - norm2 / 2 };
+    const dual = sum(alpha) - norm2 / 2;
+    return { alpha: shown, score, accuracy: accuracy(K, y, alpha, before), primal, dual };
   }
 
   return { fit };
