@@ -1,17 +1,14 @@
-// The playground's state, and what the mouse, a finger and the keyboard do to it.
+// The playground's form: it joins the board, the solver, the picture, Undo and the address.
 "use strict";
 
 (() => {
   const form = document.getElementById("playground"), field = form.elements;
-  const [canvas, board, layer, cross, code] = ["canvas", "svg", "g", ".cursor", "pre"].map(
+  const [canvas, svg, layer, code, notice] = ["canvas", "svg", "g", "pre", ".notice"].map(
     (selector) => form.querySelector(selector),
   );
-  const MOST = 200;
-  let points = [], held = null, cursor = { u: 0, v: 0 }, waiting = false;
-
-  // Two decimals, so that the Python code has exactly the points of the picture.
-  const tidy = (value) => Math.round(100 * Math.min(1.95, Math.max(-1.95, value))) / 100;
-  const point = (u, v, y) => ({ u: tidy(u), v: tidy(v), y });
+  const { point, MOST_POINTS } = Drawing;
+  const board = makeBoard(svg, { tool: () => field.tool.value, changed: soon, finished: endStep });
+  let waiting = false;
 
   /** n points of alternating class. Each gets two numbers that fill [−1, 1]² evenly. */
   function scatter(n, place) {
@@ -32,12 +29,17 @@
     clear: ["gaussian", 10, () => []],
   };
 
+  function preset(name) {
+    const [kind, C, make] = PRESETS[name];
+    return { points: make(), settings: { kind, C, sigma: 0.79, degree: 2 } };
+  }
+
   function settings() {
     const [C, sigma] = ["C", "sigma"].map((name) => Number((10 ** field[name].value).toPrecision(2)));
     return { kind: field.kind.value, degree: Number(field.degree.value), C, sigma };
   }
 
-  function python({ kind, C, sigma, degree }) {
+  function python(points, { kind, C, sigma, degree }) {
     const kernel = {
       linear: "Linear()",
       polynomial: `Polynomial(degree=${degree})`,
@@ -60,12 +62,12 @@ plt.show()
 `;
   }
 
-  function describe(model) {
+  function describe(points, model) {
     if (!model) return "Add a point of each class.";
     const gap = 1 - model.dual / model.primal, support = model.alpha.filter(Boolean).length;
-    const wrong = points.filter((x) => x.y * model.score(x) <= 0).length;
+    const wrong = points.filter((x) => x.y * model.score(x) <= model.accuracy).length;
     return (
-      `${points.length} points${points.length < MOST ? "" : " (the limit)"}, ` +
+      `${points.length} points${points.length < MOST_POINTS ? "" : " (the limit)"}, ` +
       `${support} support vectors, ${wrong} misclassified.\n` +
       `P = ${model.primal.toPrecision(6)}, D = ${model.dual.toPrecision(6)}, ` +
       `relative gap ${Math.abs(gap) < 1e-9 ? "below 1e-9" : gap.toExponential(0)}.`
@@ -73,7 +75,7 @@ plt.show()
   }
 
   function update() {
-    const start = performance.now(), chosen = settings();
+    const start = performance.now(), chosen = settings(), { points } = board;
     const both = new Set(points.map(({ y }) => y)).size === 2;
     const model = both ? SVM.fit(points, chosen) : null;
     Picture.draw(canvas, layer, points, model);
@@ -83,10 +85,10 @@ plt.show()
     }
     field.sigma.parentElement.hidden = chosen.kind !== "gaussian";
     field.degree.parentElement.hidden = chosen.kind !== "polynomial";
-    field.status.value = describe(model);
+    field.status.value = describe(points, model);
     field.copy.disabled = !both;
     field.copied.value = "";
-    code.textContent = both ? python(chosen) : "";
+    code.textContent = both ? python(points, chosen) : "";
     form.dataset.milliseconds = performance.now() - start;
   }
 
@@ -100,79 +102,81 @@ plt.show()
     });
   }
 
-  function moveTo(u, v) {
-    cursor = { u: tidy(u), v: tidy(v) };
-    cross.setAttribute("transform", `translate(${cursor.u} ${-cursor.v})`);
-    if (held) {
-      Object.assign(held, cursor);
-      soon();
-    }
-  }
+  const asText = () => Drawing.toText({ points: board.points, settings: settings() });
 
-  function nearest(reach) {
-    const distance = ({ u, v }) => Math.hypot(u - cursor.u, v - cursor.v);
-    return points.filter((x) => distance(x) < reach).sort((x, z) => distance(x) - distance(z))[0];
-  }
-
-  function remove(target) {
-    points = points.filter((other) => other !== target);
-    held = null;
-    soon();
-  }
-
-  /** Take hold of the point at the cursor, or use the chosen tool there. */
-  function press(reach) {
-    held = nearest(reach);
-    if (field.tool.value === "remove") return remove(held);
-    if (held || points.length >= MOST) return;
-    points.push((held = { ...cursor, y: Number(field.tool.value) }));
-    soon();
-  }
-
-  function follow(event) {
-    const box = board.getBoundingClientRect();
-    moveTo((4 * (event.clientX - box.left)) / box.width - 2, 2 - (4 * (event.clientY - box.top)) / box.height);
-  }
-
-  board.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    held = null;
-    follow(event);
-    board.setPointerCapture(event.pointerId);
-    press(event.pointerType === "touch" ? 0.18 : 0.09);
-  });
-  board.addEventListener("pointermove", (event) => board.hasPointerCapture(event.pointerId) && follow(event));
-  board.addEventListener("lostpointercapture", () => (held = null));
-  board.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.altKey || event.metaKey) return;
-    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
-    if (way) {
-      held = event.shiftKey ? nearest(0.09) : null;
-      moveTo(cursor.u + 0.1 * way[0], cursor.v + 0.1 * way[1]);
-    } else if (event.key === "Enter" || event.key === " ") press(0.09);
-    else if (event.key === "Delete" || event.key === "Backspace") remove(nearest(0.09));
-    else if (event.key.toLowerCase() === "n" && points.length) {
-      const here = points.findLastIndex(({ u, v }) => u === cursor.u && v === cursor.v);
-      const next = points[(here + 1) % points.length];
-      moveTo(next.u, next.v);
-    } else return;
-    held = null;
-    event.preventDefault();
-    event.stopPropagation(); // The book turns its pages with the arrow keys.
-  });
-
-  function load(name) {
-    const [kind, C, make] = PRESETS[name];
-    points = make();
-    form.querySelectorAll("[type=range]").forEach((input) => (input.value = input.defaultValue));
+  function show({ points, settings: { kind, C, sigma, degree } }) {
+    board.points = points;
     field.kind.value = kind;
     field.C.value = Math.log10(C);
+    field.sigma.value = Math.log10(sigma);
+    field.degree.value = degree;
     update();
   }
 
+  function showSteps() {
+    // Not `disabled`, which would take the focus from whoever has just pressed the button.
+    field.undo.setAttribute("aria-disabled", !steps.past.length);
+    field.redo.setAttribute("aria-disabled", !steps.future.length);
+  }
+
+  function publish() {
+    showSteps();
+    Address.keep(steps.present);
+    notice.textContent = ""; // The address that it spoke of has gone.
+  }
+
+  /** Whatever has changed since the last step is one step to undo. */
+  function endStep() {
+    if (steps.record(asText())) publish();
+  }
+
+  /** The way is "undo" or "redo". */
+  function retrace(way) {
+    endStep();
+    if (!steps[way]()) return;
+    show(Drawing.fromText(steps.present));
+    publish();
+  }
+
+  /** Show the drawing of an address, and return true; or say why not. */
+  function open(text) {
+    let drawing;
+    try {
+      drawing = Drawing.fromText(text);
+    } catch (fault) {
+      notice.textContent = `The drawing in this address cannot be opened: ${fault.message}.`;
+      return false;
+    }
+    show(drawing);
+    steps.record(asText());
+    showSteps();
+    notice.textContent = "";
+    return true;
+  }
+
+  function wayOf({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
+    const typing = target.matches("textarea, input:not([type=range], [type=radio])");
+    if (typing || altKey || !(ctrlKey || metaKey)) return null;
+    if (key.toLowerCase() === "z") return shiftKey ? "redo" : "undo";
+    return ctrlKey && key.toLowerCase() === "y" ? "redo" : null;
+  }
+
+  // On the document, since Safari gives a button no focus when it is clicked.
+  document.addEventListener("keydown", (event) => {
+    const way = wayOf(event);
+    if (!way) return;
+    event.preventDefault();
+    retrace(way);
+  });
+  for (const way of ["undo", "redo"]) field[way].addEventListener("click", () => retrace(way));
   form.addEventListener("input", soon);
+  form.addEventListener("change", endStep);
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("click", ({ target }) => target.dataset.preset && load(target.dataset.preset));
+  form.addEventListener("click", ({ target }) => {
+    if (!target.dataset.preset) return;
+    show(preset(target.dataset.preset));
+    endStep();
+  });
   field.copy.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(code.textContent);
@@ -183,5 +187,10 @@ plt.show()
       field.copied.value = "The browser would not copy, so the code is selected below.";
     }
   });
-  load("rings");
+
+  show(preset("rings"));
+  let steps = new Steps(asText());
+  Address.follow(open);
+  steps = new Steps(asText()); // The page opens with nothing to undo, whatever its address.
+  showSteps();
 })();
