@@ -1,14 +1,52 @@
-// A table, formula or listing that scrolls must be within reach of the keyboard.
+// A table, formula or listing that scrolls sideways shows on which side there is more,
+// and is a stop for the Tab key. One that fits is neither marked nor a stop.
 document.addEventListener("DOMContentLoaded", () => {
+  const WIDE = `article :is(
+    .pst-scrollable-table-container, .output.text_html, div.math > mjx-container, .highlight > pre
+  )`;
+
+  function mark(box) {
+    const hidden = box.scrollWidth - box.clientWidth;
+    box.classList.toggle("more-left", box.scrollLeft > 1);
+    box.classList.toggle("more-right", hidden - box.scrollLeft > 1);
+    box.tabIndex = hidden > 0 ? 0 : -1;
+  }
+
   const observer = new ResizeObserver((changes) => {
-    for (const { target } of changes) {
-      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-    }
+    for (const { target } of changes) mark(target.closest(WIDE));
   });
-  const wide = "article :is(.pst-scrollable-table-container, .math, mjx-container, pre)";
-  const watch = () => document.querySelectorAll(wide).forEach((box) => observer.observe(box));
+
+  function watch() {
+    for (const box of document.querySelectorAll(WIDE)) {
+      box.onscroll = () => mark(box);
+      observer.observe(box);
+      // The content grows by itself when its font arrives.
+      for (const content of box.querySelectorAll("table, mjx-math")) observer.observe(content);
+    }
+  }
+
   watch();
   window.addEventListener("load", () => window.MathJax?.startup?.promise?.then(watch));
+});
+
+// Printed sentences wrap, but a printed table would lose its columns, and so scrolls.
+document.addEventListener("DOMContentLoaded", () => {
+  for (const output of document.querySelectorAll(".output.stream pre")) {
+    output.classList.toggle("in-columns", /  |^ /m.test(output.textContent));
+  }
+});
+
+// A link within the page loads nothing, so the theme leaves a phone's drawer over it.
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest(":is(.bd-sidebar-primary, .bd-sidebar-secondary) a[href]")) return;
+  for (const drawer of document.querySelectorAll("input.sidebar-toggle")) drawer.checked = false;
+});
+
+// To a screen reader, every hint's and solution's button is "Toggle hidden content".
+document.addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll(".admonition-title > .toggle-button").forEach((button) => {
+    button.setAttribute("aria-label", button.parentElement.textContent.trim());
+  });
 });
 
 // Sphinx marks the bibliography as a list, but its entries not as that list's items.

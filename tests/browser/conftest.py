@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=30_000)  # No verdict should depend on a busy computer.
 SITE = Path(__file__).parents[2] / "_build/html"
 SCREENS = {
-    "phone": {"viewport": {"width": 390, "height": 800}, "has_touch": True},
+    "phone": {"viewport": {"width": 360, "height": 800}, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 900}},
 }
 

@@ -8,13 +8,17 @@ from urllib.request import url2pathname
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from matplotlib.figure import Figure
 from playwright.sync_api import expect
+
+from kernelnotes import plots
 
 ROOT = Path(__file__).parents[2]
 NAMES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 each_page = pytest.mark.parametrize("name", [f"{name}.html" for name in NAMES])
 each_screen = pytest.mark.parametrize("screen", ["phone", "desktop"])
 CHAPTER = "book/kernels/03-kernel-ridge.html"
+GLOSSARY = "book/reference/glossary"
 # The text that starts with punctuation, on a lower line than the formula before it.
 STRANDED = """formulas => formulas.flatMap(formula => {
   const next = formula.nextSibling, mark = new Range();
@@ -22,13 +26,71 @@ STRANDED = """formulas => formulas.flatMap(formula => {
   mark.setStart(next, 0);
   mark.setEnd(next, 1);
   const { right, width } = mark.getBoundingClientRect();
-  return width && right < formula.getBoundingClientRect().right ? next.nodeValue : [];
+  const end = [...formula.getClientRects()].at(-1);
+  return width && right < end.right ? next.nodeValue : [];
 })"""
+# The formulas that reach past the side of their paragraph, or of a box that clips them.
+CLIPPED = """formulas => formulas.filter(formula => {
+  const { left, right } = formula.getBoundingClientRect();
+  for (let box = formula.parentElement; box; box = box.parentElement) {
+    if (getComputedStyle(box).display === "inline") continue;
+    const edges = box.getBoundingClientRect();
+    if (left < edges.left - 1 || right > edges.right + 1) return true;
+    if (!box.matches("span, mjx-container")) return false;
+  }
+}).map(formula => formula.parentElement.textContent)"""
+# The boxes that hide something to their right, and do not say so or do not scroll.
+CUT_OFF = """boxes => boxes.filter(box => {
+  if (box.scrollWidth <= box.clientWidth + 1) return false;
+  const { overflowX } = getComputedStyle(box);
+  const frame = box.matches("pre") ? box.parentElement : box;
+  const arrow = getComputedStyle(frame, "::after");
+  const scrolls = overflowX === "auto" && box.tabIndex === 0;
+  return overflowX !== "visible" && !(scrolls && arrow.content.includes("›"));
+}).map(box => box.outerHTML.slice(0, 200))"""
+BOXES = "article :is(div, section, pre, figure, dl, dt, mjx-container)"
+COVERED_NUMBERS = """numbers => numbers.filter(number => {
+  const own = number.getBoundingClientRect();
+  const formula = number.nextElementSibling.getBoundingClientRect();
+  return own.left < formula.right && own.top < formula.bottom;
+}).map(number => number.textContent)"""
+OPERABLE = "a, button, input, select, textarea, summary"
+# What the Tab key stops at, although there is nothing to operate or to scroll.
+IDLE_STOPS = f"""all => all.filter(e => !e.matches("{OPERABLE}")
+  && e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight
+).map(e => e.outerHTML.slice(0, 200))"""
 
 
 def typeset(page):
     page.evaluate("window.MathJax?.startup?.promise")
     return page
+
+
+def settled(page):
+    """Waits for the fonts, and then for the scripts that watch each frame."""
+    page.evaluate("document.body.offsetWidth, document.fonts.ready")
+    for _ in range(2):
+        page.evaluate("new Promise(requestAnimationFrame)")
+    return page
+
+
+def unfolded(page):
+    each(page, "article details", "e.open = true")
+    each(page, ".toggle-hidden > .admonition-title", "e.click()")
+    assert page.locator(".toggle-hidden").count() == 0
+    return settled(page)
+
+
+def arrows(page, box):
+    """The marks that say on which sides a box has more to show."""
+    settled(page)
+    drawn = box.evaluate(
+        """box => ["::before", "::after"].map(side => {
+          const frame = box.matches("pre") ? box.parentElement : box;
+          return getComputedStyle(frame, side).content;
+        })"""
+    )
+    return "".join(re.findall("[‹›]", "".join(drawn)))
 
 
 def each(page, selector, expression):
@@ -51,10 +113,7 @@ def leads_somewhere(link):
 @each_page
 @each_screen
 def test_a_page_is_whole_and_fits_the_screen(visit, name, screen):
-    page = typeset(visit(name, screen))
-    page.evaluate(
-        "document.querySelectorAll('article details').forEach(e => e.open = true)"
-    )
+    page = unfolded(typeset(visit(name, screen)))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     broken = (
@@ -62,6 +121,10 @@ def test_a_page_is_whole_and_fits_the_screen(visit, name, screen):
     )
     assert each(page, broken, "e.textContent") == []
     assert page.eval_on_selector_all("article span.math", STRANDED) == []
+    assert page.eval_on_selector_all("article span.math mjx-math", CLIPPED) == []
+    assert page.eval_on_selector_all(BOXES, CUT_OFF) == []
+    assert page.eval_on_selector_all("article .eqno", COVERED_NUMBERS) == []
+    assert page.eval_on_selector_all("article [tabindex='0']", IDLE_STOPS) == []
     images = each(page, "article img", "[e.alt, e.complete && e.naturalWidth, e.src]")
     for alt, width, _ in images:
         assert width and " " in alt  # Without alt text, Sphinx puts in the file's name.
@@ -110,6 +173,135 @@ def test_a_slider_moves_and_a_solution_opens(visit, screen):
     page.wait_for_function(
         "([e, h]) => e.offsetHeight > h + 20", arg=[solution.element_handle(), closed]
     )
+
+
+def with_formula(page, tex):
+    """Typesets one more displayed formula, at the top of the page."""
+    page.evaluate(
+        """tex => {
+          const box = document.createElement("div");
+          box.className = "math";
+          box.textContent = `\\\\[${tex}\\\\]`;
+          document.querySelector("article").prepend(box);
+          return MathJax.typesetPromise([box]);
+        }""",
+        tex,
+    )
+    return settled(page).locator("div.math").first
+
+
+@pytest.mark.parametrize(("screen", "broken"), [("desktop", False), ("phone", True)])
+def test_a_displayed_formula_breaks_only_if_it_must_and_between_statements(
+    visit, screen, broken
+):
+    statement = "a + b + c + d = e + f + g + h"
+    formula = with_formula(
+        typeset(visit(CHAPTER, screen)), rf"{statement}, \qquad {statement}"
+    )
+    tops = formula.locator("mjx-mi").evaluate_all("all => all.map(e => e.offsetTop)")
+    assert len(tops) == 16
+    line = 10  # Pixels: more than two letters differ in height, and less than a line.
+    assert all(max(half) - min(half) < line for half in (tops[:8], tops[8:]))
+    assert (tops[8] - tops[0] > line) == broken
+    spoken = formula.locator("mjx-assistive-mml math").text_content()
+    assert spoken == f"{statement},{statement}".replace(" ", "")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_an_arrow_shows_only_while_there_is_more_on_its_side(visit, theme):
+    page = unfolded(
+        typeset(
+            visit("book/kernels/04-composite-kernels.html", "phone", color_scheme=theme)
+        )
+    )
+    page.set_viewport_size(
+        {"width": 280, "height": 800}
+    )  # So that formulas scroll too.
+    settled(page)
+    kinds = ["mjx-container", "pre", ".pst-scrollable-table-container"]
+    boxes = [
+        page.locator(f"{kind}[tabindex='0']").first.element_handle() for kind in kinds
+    ]
+    for box in boxes:
+        for share, expected in [(0, "›"), (0.5, "‹›"), (1, "‹")]:
+            box.evaluate(
+                f"e => e.scrollLeft = {share} * (e.scrollWidth - e.clientWidth)"
+            )
+            assert arrows(page, box) == expected
+    page.set_viewport_size({"width": 1280, "height": 800})
+    assert [arrows(page, box) for box in boxes] == ["", "", ""]
+
+
+def test_a_printed_table_keeps_its_columns_on_a_phone(visit):
+    page = visit("book/svm/06-lagrange-duality.html", "phone")
+    table = page.locator(".output.stream pre", has_text="1000 steps").first
+    expect(table).to_have_css("white-space", "pre")
+
+
+def test_the_tab_key_passes_over_formulas_and_folded_boxes(visit):
+    page = settled(typeset(visit(CHAPTER)))
+    solution = page.locator(".solution:has(.math):has(.copybtn)").first
+    solution.locator(".toggle-button").focus()
+    page.keyboard.press("Tab")
+    assert solution.locator(":focus").count() == 0
+
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    assert solution.locator(":focus").evaluate(f"e => e.matches('{OPERABLE}')")
+    assert page.locator("mjx-container:not(:has(mjx-assistive-mml math))").count() == 0
+
+
+def test_a_solutions_title_is_a_button_and_not_a_link(visit):
+    page = visit(CHAPTER)
+    assert page.locator(".solution > .admonition-title a").count() == 0
+    button = page.get_by_role("button", name="Solution to Exercise 3.1")
+    title = page.locator(".admonition-title", has=button)
+    expect(title).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    for expanded in ("true", "false"):
+        title.click()
+        expect(button).to_have_attribute("aria-expanded", expanded)
+    assert page.url.endswith(CHAPTER)
+
+
+def test_each_term_of_the_glossary_has_its_own_anchor(visit):
+    source = (ROOT / f"{GLOSSARY}.md").read_text(encoding="utf-8")
+    page = visit(f"{GLOSSARY}.html")
+    links = each(page, "article h3 > .headerlink", "e.hash.slice(1)")
+    assert links == each(page, "article section:has(> h3)", "e.id")
+    assert len(set(links)) == source.count("\n### ") > 0
+    assert [link for link in links if re.fullmatch(r"id\d+", link)] == []
+
+
+@each_screen
+def test_a_slider_keeps_its_length_whatever_its_label(visit, screen, tmp_path):
+    labels = ["RBF", "Matérn, once differentiable", 0.5]
+    slider = plots.slider(lambda _: Figure((1, 1)), {"kernel": labels}, alt="Nothing")
+    path = tmp_path / "slider.html"
+    path.write_text(f"<!doctype html><meta charset=utf-8>{slider.html}", "utf-8")
+    page = visit(path, screen)
+    control, places = page.get_by_role("slider"), []
+    for label in labels:
+        assert page.inner_text("label").split() == f"kernel {label}".split()
+        box = control.bounding_box()
+        places.append((box["x"], box["width"]))
+        control.press("ArrowRight")
+    assert len(set(places)) == 1
+    assert places[0][1] > 100
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(
+    ("drawer", "link"), [("primary", "a.current"), ("secondary", "a[href='#summary']")]
+)
+def test_a_phones_drawer_closes_behind_a_link_within_the_page(visit, drawer, link):
+    page = typeset(visit(CHAPTER, "phone"))
+    page.locator(f".{drawer}-toggle:visible").first.tap()
+    sidebar = page.locator(f".bd-sidebar-{drawer}")
+    sidebar.locator(link).tap()
+    expect(sidebar).to_be_hidden()
+    heading = "#summary > h2" if drawer == "secondary" else "article h1"
+    expect(page.locator(heading)).to_be_in_viewport()
 
 
 def test_the_phone_menu_leads_to_another_chapter(visit):
