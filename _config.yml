@@ -4,12 +4,10 @@ copyright: "2026"
 
 # This file sits at the root, so both settings are needed to keep .venv out.
 only_build_toc_files: true
-exclude_patterns: [".*", _build, benchmarks, binder, build, kernelnotes, tests, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", _build, benchmarks, binder, build, kernelnotes, "my-*", tests, "**.ipynb_checkpoints"]
 
 execute:
-  # Any cached mode would keep old numbers after a change to the package.
-  execute_notebooks: force
-  timeout: 300
+  execute_notebooks: "off"  # The extension run_chapters runs them, side by side.
 
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
@@ -39,22 +37,22 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
+    download: book/_tools
     in_print: book/_tools
     launch: book/_tools
     live: book/_tools
     punctuation: book/_tools
+    run_chapters: book/_tools
+    solution_titles: book/_tools
+    search: book/_tools
+    shared_parameters: book/_tools
     without_thebe: book/_tools
   config:
-    nb_execution_raise_on_error: true
-    nb_execution_show_tb: true
-    nb_merge_streams: true
-    nb_output_stderr: error  # A warning in a cell fails the build.
     nb_code_prompt_show: Show the drawing code
     nb_code_prompt_hide: Hide the drawing code
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [book.js]
-    html_show_search_summary: false  # A browser cannot fetch those from disk.
+    html_js_files: [book.js, formulas.js]
     html_title: Kernel Notes
     latex_domain_indices: false
     latex_elements:

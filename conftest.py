@@ -2,13 +2,14 @@
 
 import signal
 
-import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings
 
 import kernelnotes as kn
 
-matplotlib.use("agg")
+# By now matplotlib has its font cache, whose making a chapter's kernel would report.
+plt.switch_backend("agg")
 
 # The same examples on every run, and no verdict that depends on the clock.
 settings.register_profile(

@@ -9,10 +9,9 @@ import sys
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
+import running
+from lab.edition import KERNELSPEC
 from nbformat import NotebookNode
-
-KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def tidy(cell: NotebookNode) -> None:
@@ -29,13 +28,7 @@ def tidy(cell: NotebookNode) -> None:
     cell.metadata = kept
 
 
-def refresh(path: Path) -> None:
-    """Rewrite one notebook. If a cell fails, the file stays as it was."""
-    notebook = nbformat.read(path, as_version=4)
-    resources = {"metadata": {"path": path.parent}}
-    NotebookClient(
-        notebook, kernel_name="python3", resources=resources, coalesce_streams=True
-    ).execute()
+def store(notebook: NotebookNode, path: Path) -> None:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             tidy(cell)
@@ -45,6 +38,5 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        refresh(Path(name))
-        print(f"Refreshed {name}")
+    for path, run in running.start([Path(name) for name in sys.argv[1:]]).items():
+        store(run.result(), path)  # If a cell fails, its file stays as it was.

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from symtable import SymbolTable, symtable
 
 REPLACING = ast.Assign | ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
@@ -13,6 +14,7 @@ def scopes(table: SymbolTable) -> Iterator[SymbolTable]:
         yield from scopes(child)
 
 
+@cache
 def table_of(statement: ast.stmt) -> SymbolTable:
     """Its symbols. As generators, comprehensions keep their variables to themselves."""
 

@@ -1,0 +1,61 @@
+"""Run notebooks side by side, each in a process of its own, and say how far we are."""
+
+import faulthandler
+import gc
+import multiprocessing
+import sys
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+from time import monotonic
+
+from nbformat import NotebookNode
+from threadpoolctl import threadpool_limits
+
+MOST_AT_ONCE = 4  # A chapter may take a gigabyte.
+PATIENCE = 600  # Seconds. A chapter that has not ended by then never will.
+# Imported once, by the process from which all are copied. That also puts matplotlib's
+# notice about its font cache, on a new machine, outside every cell.
+SHARED = ["IPython", "nbformat", "matplotlib.pyplot", "pandas", "scipy.stats"]
+SHARED += ["sklearn.ensemble", "sklearn.svm", "sklearn.neighbors", "sklearn.pipeline"]
+SHARED += ["kernelnotes.models", "kernelnotes.plots", "kernelnotes.exercises"]
+
+# Only on Linux is it safe to copy a process that has loaded these.
+method = "forkserver" if sys.platform == "linux" else "spawn"
+multiprocessing.set_forkserver_preload(SHARED)
+
+
+def in_child(path: Path, threads: int) -> NotebookNode:
+    from shell import execute
+
+    gc.freeze()  # Or each collection would walk through all that has been imported.
+    faulthandler.dump_traceback_later(PATIENCE, exit=True)
+    with threadpool_limits(threads):
+        return execute(path)
+
+
+def start(paths: list[Path]) -> dict[Path, Future[NotebookNode]]:
+    """Begin in the order given. After a failure, no further notebook is begun."""
+    cores, done = multiprocessing.cpu_count(), count(1)
+    at_once = max(1, min(cores, len(paths), MOST_AT_ONCE))
+
+    def run(path: Path) -> NotebookNode:
+        began = monotonic()
+        with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as child:
+            notebook = child.submit(in_child, path.resolve(), cores // at_once).result()
+        seconds = monotonic() - began
+        print(f"[{next(done):2}/{len(paths)}] {path.stem}, {seconds:.0f} s", flush=True)
+        return notebook
+
+    def stop_if_failed(future: Future[NotebookNode]) -> None:
+        if not future.cancelled() and future.exception():
+            for other in futures.values():
+                other.cancel()
+
+    print(f"Running {len(paths)} notebook(s), {at_once} at a time.", flush=True)
+    pool = ThreadPoolExecutor(at_once)
+    futures = {path: pool.submit(run, path) for path in paths}
+    for future in futures.values():
+        future.add_done_callback(stop_if_failed)
+    pool.shutdown(wait=False)
+    return futures
