@@ -7,11 +7,11 @@ INSTALLED := .venv/.installed
 NOTEBOOKS := $(if $(CHAPTER),$(wildcard book/*/$(CHAPTER)-*.ipynb),book/intro.ipynb book/start.ipynb $(wildcard book/*/[0-9][0-9]-*.ipynb book/*/project-*.ipynb))
 BUILD := $(BIN)/jupyter-book build . --warningiserror --keep-going --quiet
 
-ifeq ($(NOTEBOOKS),)
+ifeq ($(NOTEBOOKS)$(filter fresh,$(MAKECMDGOALS)),)
 $(error There is no chapter $(CHAPTER). Give its two digits, as in CHAPTER=03)
 endif
 
-.PHONY: book pdf test test-browser lab refresh lint bench clean
+.PHONY: book pdf test test-browser lab fresh edit refresh lint bench clean
 
 # With CHAPTER, Sphinx runs only that notebook and any that changed since the last build.
 book: $(INSTALLED)
@@ -34,12 +34,18 @@ test-browser: $(INSTALLED)
 
 # Needs XeLaTeX: see book/reference/setup.md.
 pdf: $(INSTALLED)
-	$(BUILD) --builder pdflatex
+	$(BUILD) --all --builder pdflatex
 	@echo "Open the book: file://$(CURDIR)/_build/latex/kernel-notes.pdf"
 
-# Readers who work in a container are often root.
+# The reader's own copies, in my-notebooks; a new copy of one; and the originals.
 lab: $(INSTALLED)
-	$(BIN)/jupyter-lab book --allow-root --LabApp.default_url=/lab/tree/start.ipynb
+	$(BIN)/python book/_tools/open_lab.py
+
+fresh: $(INSTALLED)
+	$(BIN)/python book/_tools/open_lab.py --fresh "$(CHAPTER)"
+
+edit: $(INSTALLED)
+	$(BIN)/python book/_tools/open_lab.py --originals
 
 refresh: $(INSTALLED)
 	$(BIN)/python book/_tools/refresh.py $(NOTEBOOKS)

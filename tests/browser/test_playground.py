@@ -426,25 +426,3 @@ def test_a_phone_shows_the_picture_and_the_sliders_together(visit, width, height
         top = min(box["y"] for box in boxes)
         assert max(box["y"] + box["height"] for box in boxes) - top < height - header
         assert boxes[0]["width"] > 300
-
-
-def test_its_html_works_alone_in_a_sandboxed_frame(visit):
-    source = (BOOK / "playground.md").read_text(encoding="utf-8")
-    (html,) = re.findall(r":::\{raw\} html\n(.*?)\n:::", source, re.DOTALL)
-    for tag, pattern in [
-        ("style", r'<link rel="stylesheet" href="\.\./(.*?)">'),
-        ("script", r'<script src="\.\./(.*?)"></script>'),
-    ]:
-        for found in re.finditer(pattern, html):
-            text = (BOOK / found[1]).read_text(encoding="utf-8")
-            html = html.replace(found[0], f"<{tag}>{text}</{tag}>")
-    page = visit(PAGE)
-    page.goto("about:blank")
-    page.set_content('<iframe sandbox="allow-scripts" width=800 height=700></iframe>')
-    page.locator("iframe").evaluate("(frame, html) => frame.srcdoc = html", html)
-    frame = page.frame_locator("iframe")
-    button(frame, "XOR").click()
-    expect(status(frame)).to_contain_text("24 points")
-    button(frame, "Undo").click()
-    expect(status(frame)).to_contain_text("50 points")
-    expect(button(frame, "XOR")).to_have_css("border-top-style", "solid")

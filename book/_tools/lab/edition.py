@@ -1,0 +1,102 @@
+"""Any page of the book as a notebook that JupyterLab can show in full.
+
+Sphinx adds much to a page: captions from the cells' metadata, citations, the API's
+docstrings, the playground. Here each is written out in a form that needs no Sphinx.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from pkgutil import resolve_name
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from .citations import spelled_out
+
+STATIC = Path(__file__).parents[1].with_name("_static")
+KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
+PLAYGROUND = "playground.html"
+SHOW_PLAYGROUND = f"""from IPython.display import IFrame
+
+IFrame("{PLAYGROUND}", width="100%", height=760)  # Run this cell: Shift+Enter."""
+
+# A directive that is not Markdown: its fence, its name, its argument and its body.
+FOR_SPHINX = r"(?ms)^(```|:::)\{(%s)\} ?(\w*)\n(.*?)^\1$"
+LINK_TO_PAGE = re.compile(r"(\]\([\w./-]+)\.(?:md|ipynb)(?:#([^)]+))?\)")
+
+
+def as_notebook(path: Path, source: str) -> NotebookNode:
+    if path.suffix == ".md":
+        text = [new_markdown_cell(source)]
+        notebook = new_notebook(cells=text, metadata={"kernelspec": KERNELSPEC})
+    else:
+        notebook = nbformat.reads(source, as_version=4)
+    chapter = re.match(r"0*(\d+)", path.name)
+    figures = (f"Fig. {chapter[1]}.{n}" if chapter else "Figure." for n in count(1))
+    cells = []
+    for cell in notebook.cells:
+        cells += sections(cell) if cell.cell_type == "markdown" else [cell]
+        if figure := cell.metadata.get("mystnb", {}).get("figure"):
+            cells.append(new_markdown_cell(f"**{next(figures)}** {figure['caption']}"))
+    notebook.cells = named(cells)
+    return notebook
+
+
+def sections(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """A cell for each heading, since JupyterLab finds a cell but not an anchor."""
+    for section in filter(None, re.split(r"(?m)^(?=##+ )", cell.source)):
+        plain = re.sub(FOR_SPHINX % "eval-rst", summaries, spelled_out(section))
+        plain = re.sub(FOR_SPHINX % "raw|only", "", plain)
+        yield NotebookNode(cell, source=LINK_TO_PAGE.sub(relinked, plain).strip())
+        if 'id="playground"' in section:
+            yield new_code_cell(SHOW_PLAYGROUND)
+
+
+def cell_id(heading: str) -> str:
+    """The same for a heading and for its anchor, in the characters an id may have."""
+    return re.sub("[^a-z0-9]", "", heading.lower())[:64]
+
+
+def named(cells: list[NotebookNode]) -> list[NotebookNode]:
+    taken = {""}
+    for number, cell in enumerate(cells):
+        heading = cell.cell_type == "markdown" and re.match("#+ (.*)", cell.source)
+        name = cell_id(heading[1]) if heading else ""
+        cell.id = f"cell-{number}" if name in taken else name
+        taken.add(name)
+    return cells
+
+
+def relinked(link: re.Match[str]) -> str:
+    page, anchor = link.groups()
+    return f"{page}.ipynb#cell-id={cell_id(anchor)})" if anchor else f"{page}.ipynb)"
+
+
+def summaries(block: re.Match[str]) -> str:
+    """The first line of each docstring. In a notebook, `name?` gives the rest."""
+    names = []
+    for kind, name in re.findall(r"(?m)^\.\. auto(\w+):: ([\w.]+)", block[4]):
+        full = "kernelnotes." + name.removeprefix("kernelnotes.")
+        members = resolve_name(full).__all__ if kind == "module" else []
+        names += [f"{full}.{member}" for member in members] or [full]
+    documented = [name for name in names if callable(resolve_name(name))]
+    lines = {name: resolve_name(name).__doc__.splitlines()[0] for name in documented}
+    return "\n".join(f"- `{name}`: {line}" for name, line in lines.items())
+
+
+def playground(page: str) -> str:
+    """The playground in one file, for JupyterLab lets a page load no other."""
+
+    def inlined(tag: re.Match[str]) -> str:
+        element = "style" if tag[1].endswith(".css") else "script"
+        return f"<{element}>{(STATIC / tag[1]).read_text(encoding='utf-8')}</{element}>"
+
+    [(*_, body)] = re.findall(FOR_SPHINX % "raw", page)
+    body = re.sub(r'<\w+ [^>]*"\.\./_static/([^"]+)">(?:</script>)?', inlined, body)
+    head = (
+        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Playground</title>'
+    )
+    return f'{head}<body style="font-family:sans-serif;background:white">{body}'

@@ -1,0 +1,98 @@
+"""The reader's copies in a real JupyterLab, and the chapter that the button saves."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+BOOK = Path(__file__).parents[2] / "book"
+PATIENCE = 180_000
+RIDGE = "kernels/03-kernel-ridge"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """The address of `make lab`, run on a copy of the book, and that copy's folder."""
+    root = tmp_path_factory.mktemp("lab")
+    shutil.copytree(BOOK, root / "book", ignore=shutil.ignore_patterns("my-*"))
+    homes = {f"JUPYTER_{kind}_DIR": str(root / kind) for kind in ("CONFIG", "DATA")}
+    command = [sys.executable, root / "book/_tools/open_lab.py", "--no-browser"]
+    command += ["--ip=127.0.0.1", "--LabApp.extension_manager=readonly"]
+    options = {"stderr": subprocess.PIPE, "text": True, "env": os.environ | homes}
+    with subprocess.Popen(command, **options) as process:
+        found = (
+            re.search(r"(http://\S+/lab)\S*(\?token=\w+)", s) for s in process.stderr
+        )
+        address = next(filter(None, found))
+        yield f"{address[1]}/tree/%s.ipynb{address[2]}&reset", root
+        process.terminate()
+        process.communicate()
+
+
+@pytest.fixture
+def lab(browser, server):
+    page = browser.new_page(viewport={"width": 1280, "height": 1200})
+    page.set_default_timeout(PATIENCE)
+
+    def open_notebook(name):
+        page.goto(server[0] % name)
+        page.get_by_text("| Idle").wait_for()
+        return page
+
+    yield open_notebook
+    page.close()
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def test_the_start_page_is_saved_in_the_copy_and_reopens_without_an_error(lab, server):
+    page, root = lab("start"), server[1]
+    choose(page, "Run", "Run All Cells")
+    page.locator(".widget-image").nth(1).wait_for(state="attached")
+    with page.expect_response(
+        lambda r: r.request.method == "PUT" and "contents/start.ipynb" in r.url
+    ):
+        page.keyboard.press("Control+s")
+    shutil.copy(root / "my-notebooks/start.ipynb", root / "my-notebooks/again.ipynb")
+    lab("again").get_by_text("Run this cell for its controls").first.wait_for()
+    expect(page.get_by_text("model not found")).to_have_count(0)
+    assert (root / "book/start.ipynb").read_bytes() == (
+        BOOK / "start.ipynb"
+    ).read_bytes()
+
+
+def test_a_caption_shows_and_a_link_lands_on_its_section(lab):
+    page = lab(RIDGE)
+    page.locator("strong", has_text="Fig. 3.1").wait_for()
+    page.locator("a[href*=files]", has_text="matrix gradients").first.click()
+    heading = page.get_by_role("heading", name="Matrix gradients")
+    expect(heading).to_be_in_viewport(timeout=PATIENCE)
+
+
+def test_the_playground_solves(lab):
+    page = lab("playground")
+    choose(page, "Run", "Run All Cells")
+    playground = page.frame_locator(".jp-OutputArea iframe")
+    playground.get_by_role("button", name="XOR").click()
+    expect(playground.locator("output[name=status]")).to_contain_text("24 points")
+
+
+def test_the_download_button_saves_a_notebook_from_disk(visit):
+    page = visit(f"book/{RIDGE}.html")
+    page.locator(".dropdown-download-buttons > button").click()
+    with page.expect_download() as download:
+        page.locator(".btn-download-source-button").click()
+    assert download.value.suggested_filename == "03-kernel-ridge.ipynb"
+    cells = nbformat.read(download.value.path(), as_version=4).cells
+    captions = re.findall(r"\*\*(Fig\. \S+)\*\*", "".join(c.source for c in cells))
+    numbers = page.locator("figcaption .caption-number").all_text_contents()
+    assert captions == [number.strip() for number in numbers] != []
