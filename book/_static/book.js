@@ -1,9 +1,8 @@
 // A table, formula or listing that scrolls sideways shows on which side there is more,
 // and is a stop for the Tab key. One that fits is neither marked nor a stop.
 document.addEventListener("DOMContentLoaded", () => {
-  const WIDE = `article :is(
-    .pst-scrollable-table-container, .output.text_html, div.math > mjx-container, .highlight > pre
-  )`;
+  const WIDE =
+    "article :is(.pst-scrollable-table-container, div.math > mjx-container, .highlight > pre)";
 
   function mark(box) {
     const hidden = box.scrollWidth - box.clientWidth;

@@ -7,12 +7,13 @@
   if (!window.MathJax) return; // A page without formulas.
 
   // The joints between symbols, from the weakest. Each pair of brackets adds BRACKET.
-  const [GAP, COMMA, RELATION, SIGN, PRODUCT, BRACKET] = [0, 1, 2, 3, 4, 5];
+  const [GAP, COMMA, RELATION, SIGN, SHORT_SIDE, PRODUCT, BRACKET] = [0, 1, 2, 3, 4, 5, 6];
   const TEX = { OP: 1, BIN: 2, REL: 3, OPEN: 4, CLOSE: 5, PUNCT: 6 }; // Kinds of symbol.
 
   // A short part is never cut. In a product or within brackets, it takes a longer one.
   const mostGlyphs = (joint) => (joint < PRODUCT ? 11 : 18);
-  const glyphs = ({ element }) => element.querySelectorAll("mjx-c, mjx-utext").length;
+  const glyphs = (row) =>
+    row.flatMap(({ element }) => [...element.querySelectorAll("mjx-c, mjx-utext")]).length;
 
   // The width of an explicit space, in ems. \quad or more separates two statements.
   const space = ({ element }) =>
@@ -34,26 +35,45 @@
     return Infinity;
   }
 
+  // To TeX, the bars of a norm are ordinary symbols. Where they pair off, they are brackets.
+  function kinds(nodes) {
+    const found = nodes.map((node) => node.texClass);
+    for (const bar of [/^\|$/, /^[‖∥]$/]) {
+      const isBar = (node) => node.isEmbellished && bar.test(node.coreMO().getText());
+      const places = nodes.flatMap((node, i) => (isBar(node) ? [i] : []));
+      if (places.length % 2) continue;
+      places.forEach((place, i) => (found[place] = i % 2 ? TEX.CLOSE : TEX.OPEN));
+    }
+    return found;
+  }
+
+  // Neither a short left-hand side nor a last mark, such as a proof's, has a line to itself.
+  function keepEndsAttached(row, displayed) {
+    const relation = row.findIndex((symbol) => symbol.joint === RELATION);
+    if (displayed && relation > 0 && glyphs(row.slice(0, relation)) <= 6) {
+      row[relation].joint = SHORT_SIDE;
+    }
+    if (glyphs(row.slice(-1)) === 1) row.at(-1).joint = Infinity;
+  }
+
   // Each symbol, with the firmness of the joint before it.
   function symbols(item) {
     const elements = item.typesetRoot.querySelectorAll(":scope > mjx-math > *");
-    const nodes = item.root.childNodes[0].childNodes;
-    const row = [...elements].map((element, i) => ({ element, kind: nodes[i].texClass }));
+    const kind = kinds(item.root.childNodes[0].childNodes);
+    const row = [...elements].map((element, i) => ({ element, kind: kind[i] }));
     let depth = 0;
     row.forEach((symbol, i) => {
       symbol.joint = i ? hold(row[i - 1], symbol, item.display) + depth * BRACKET : Infinity;
       if (symbol.kind === TEX.OPEN) depth += 1;
       if (symbol.kind === TEX.CLOSE) depth -= 1;
     });
-    // A last 0, or the mark that ends a proof, does not go on a line of its own.
-    if (row.length && glyphs(row.at(-1)) === 1) row.at(-1).joint = Infinity;
+    keepEndsAttached(row, item.display);
     return row;
   }
 
   function cut(row) {
     const weakest = Math.min(...row.slice(1).map((symbol) => symbol.joint));
-    const length = row.reduce((sum, symbol) => sum + glyphs(symbol), 0);
-    if (weakest === Infinity || length <= mostGlyphs(weakest)) return [row];
+    if (weakest === Infinity || glyphs(row) <= mostGlyphs(weakest)) return [row];
     const parts = [[row[0]]];
     for (const symbol of row.slice(1)) {
       if (symbol.joint === weakest) parts.push([]);

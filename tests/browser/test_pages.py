@@ -54,7 +54,7 @@ COVERED_NUMBERS = """numbers => numbers.filter(number => {
   const formula = number.nextElementSibling.getBoundingClientRect();
   return own.left < formula.right && own.top < formula.bottom;
 }).map(number => number.textContent)"""
-OPERABLE = "a, button, input, select, textarea, summary"
+OPERABLE = "a, button, input, select, textarea, summary, [role=application]"
 # What the Tab key stops at, although there is nothing to operate or to scroll.
 IDLE_STOPS = f"""all => all.filter(e => !e.matches("{OPERABLE}")
   && e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight
@@ -90,7 +90,7 @@ def arrows(page, box):
           return getComputedStyle(frame, side).content;
         })"""
     )
-    return "".join(re.findall("[‹›]", "".join(drawn)))
+    return "".join(arrow for arrow in "‹›" if arrow in "".join(drawn))
 
 
 def each(page, selector, expression):
