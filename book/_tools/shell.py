@@ -53,8 +53,9 @@ class Results(DisplayHook):
         pass
 
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        shell: Any = self.shell
         count = self.prompt_count
-        self.shell.keep("execute_result", format_dict, md_dict, execution_count=count)
+        shell.keep("execute_result", format_dict, md_dict, execution_count=count)
 
 
 class Shell(InteractiveShell):

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -36,7 +37,7 @@ def as_notebook(path: Path, source: str) -> NotebookNode:
         notebook = nbformat.reads(source, as_version=4)
     chapter = re.match(r"0*(\d+)", path.name)
     figures = (f"Fig. {chapter[1]}.{n}" if chapter else "Figure." for n in count(1))
-    cells = []
+    cells: list[Any] = []
     for cell in notebook.cells:
         cells += sections(cell) if cell.cell_type == "markdown" else [cell]
         if figure := cell.metadata.get("mystnb", {}).get("figure"):

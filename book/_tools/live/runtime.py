@@ -14,7 +14,13 @@ from .fetch import NUMPY, PYODIDE
 OF_PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
 OF_PYODIDE += ["python_stdlib.zip", "pyodide-lock.json"]
 # The part of the package that needs NumPy alone.
-OF_PACKAGE = ["__init__.py", "_numbers.py", "datasets/*.py", "exercises/*.py"]
+OF_PACKAGE = [
+    "__init__.py",
+    "_moved.py",
+    "_numbers.py",
+    "datasets/*.py",
+    "exercises/*.py",
+]
 
 
 def our_code() -> bytes:
