@@ -8,6 +8,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from kernelnotes import _moved
+
 if TYPE_CHECKING:
     from kernelnotes._warnings import ScaleWarning
     from kernelnotes.distributions import hsic_test, mmd_test
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from kernelnotes.memory import MemoryLimitError, set_memory_limit
     from kernelnotes.models import (
         SVC,
+        SVCCV,
         SVR,
         BudgetSVC,
         GaussianProcess,
@@ -51,6 +54,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "SVC",
+    "SVCCV",
     "SVR",
     "BudgetSVC",
     "Constant",
@@ -88,6 +92,8 @@ __all__ = [
 ]
 
 _HOMES = ["_warnings", "memory", "kernels", "expansion", "models", "distributions"]
+
+_moved.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 from sklearn.utils import (
     check_array,
@@ -16,6 +17,7 @@ from sklearn.utils import (
 from kernelnotes._numbers import Array
 from kernelnotes._tables import (
     Table,
+    as_sparse_table,
     column_label,
     holds_dates,
     is_missing,
@@ -26,21 +28,53 @@ from kernelnotes._warnings import warn
 
 Random: TypeAlias = np.random.Generator | np.random.RandomState
 
+EXACT_INTEGERS = 2**53  # Beyond this, float64 rounds neighbours to the same number.
+
 
 def as_vectors(X: Table) -> Array:
     """An N × d array of finite float64 numbers."""
+    if is_plain_matrix(X):
+        return np.ascontiguousarray(X, dtype=np.float64)
     vectors = as_numbers("X", X, order="C")
-    # Beyond 2⁵³, float64 rounds neighbouring integers to the same number.
     largest = np.maximum(vectors.max(axis=0), -vectors.min(axis=0))
-    for j in np.flatnonzero(largest >= 2**53).tolist():
+    for j in np.flatnonzero(largest >= EXACT_INTEGERS).tolist():
         table = X if hasattr(X, "columns") else np.asarray(X)
-        given = np.asarray(take(table, columns=[j])).ravel().tolist()
-        if any(isinstance(v, int) and v != float(v) for v in given):
-            raise ValueError(
-                f"Column {j} of X holds integers too large for float64 to tell apart. "
-                "Subtract a common offset from them first."
-            )
+        require_exact(j, np.asarray(take(table, columns=[j])).ravel().tolist())
     return vectors
+
+
+def as_sparse_vectors(X: Table) -> sparse.csr_array:
+    """The same for a sparse matrix, which stays one."""
+    X = as_sparse_table(X)
+    for at in np.flatnonzero(~(abs(X.data.astype(float)) < EXACT_INTEGERS)):
+        value, j = X.data[at].item(), X.indices[at]
+        require_exact(j, [value])
+        if fault := fault_in("X", value):
+            i = np.searchsorted(X.indptr, at, side="right") - 1
+            raise ValueError(complaint("X", fault, f"row {i}, column {j}"))
+    return X.astype(np.float64, copy=False)
+
+
+def is_plain_matrix(X: Table) -> bool:
+    """Whether X is an array with nothing to refuse, as `as_table` mostly leaves it.
+
+    Each part of a kernel reads the table anew, and a full check for each would cost
+    a small fit more than its Gram matrix does.
+    """
+    if not (type(X) is np.ndarray and X.dtype.kind in "biuf" and X.ndim == 2):
+        return False
+    return (
+        X.size > 0
+        and -EXACT_INTEGERS < X.min().item() <= X.max().item() < EXACT_INTEGERS
+    )
+
+
+def require_exact(j: int, column: list[Any]) -> None:
+    if any(isinstance(v, int) and v != float(v) for v in column):
+        raise ValueError(
+            f"Column {j} of X holds integers too large for float64 to tell apart. "
+            "Subtract a common offset from them first."
+        )
 
 
 def as_numbers(name: str, X: Table, **options: Any) -> Array:
@@ -64,8 +98,12 @@ def first_fault(name: str, X: Table) -> str | None:
         for j, value in enumerate(grid[i]):
             if fault := fault_in(name, value):
                 place = f"row {i}" + f", {column_label(X, j)}" * (cells.ndim == 2)
-                return f"Input {name} contains {fault[0]}, first in {place}. {fault[1]}"
+                return complaint(name, fault, place)
     return None
+
+
+def complaint(name: str, fault: tuple[str, str], place: str) -> str:
+    return f"Input {name} contains {fault[0]}, first in {place}. {fault[1]}"
 
 
 def fault_in(name: str, value: Any) -> tuple[str, str] | None:

@@ -1,4 +1,4 @@
-"""The type of an array, and checks on parameters. They need NumPy alone."""
+"""The types of arrays, and checks on parameters. They need NumPy alone."""
 
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -7,6 +7,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
+Rows: TypeAlias = NDArray[np.intp]  # Positions in an array.
+Mask: TypeAlias = NDArray[np.bool_]
+
+EPS = float(np.finfo(float).eps)
+
+
+def median(values: Array) -> float:
+    """As ``np.median``, whose overhead would show in a small fit."""
+    ordered = np.sort(values)
+    return (ordered.item(len(values) // 2) + ordered.item((len(values) - 1) // 2)) / 2
+
+
+def whole_power(base: Any, exponent: int) -> Any:
+    """base ** exponent for an exponent 0, 1, 2, ..., by repeated squaring.
+
+    NumPy would call ``pow`` for each entry, which takes ten times as long.
+    """
+    power = base if exponent else base**0
+    for digit in f"{exponent:b}"[1:]:
+        if power is base:
+            power = base * base  # The only new array.
+        else:
+            power *= power
+        if digit == "1":
+            power *= base
+    return power
 
 
 def require_positive(name: str, value: Any) -> None:

@@ -1,4 +1,4 @@
-"""Tables of inputs, one a row: arrays, data frames of any library, lists of objects."""
+"""Tables of inputs, one a row: arrays, sparse matrices, data frames, lists."""
 
 from numbers import Real
 from operator import length_hint
@@ -6,26 +6,40 @@ from typing import Any, TypeAlias
 
 import narwhals.stable.v2 as nw
 import numpy as np
+from scipy import sparse
 from sklearn.utils import check_array
 
 Table: TypeAlias = Any
 
 
 def as_table(X: Table) -> Table:
-    """A data frame as it is, all else as an array. Its kernel checks the values."""
+    """A data frame as it is, all else as an array. Its kernel checks the values.
+
+    ``shape[0]`` counts the rows of any table. A sparse one has no ``len``.
+    """
+    if sparse.issparse(X):
+        return as_sparse_table(X)
     if column_names(X) is not None:
         return X
     if isinstance(X, str):
         raise ValueError("X is a single string. Put it in a list.")
     if lists_objects(X):
         return np.fromiter(X, dtype=object)  # Not padded to the longest.
-    if np.asarray(X).dtype.kind == "T":  # NumPy's StringDType.
-        X = np.asarray(X, dtype=object)
-    table = check_array(X, dtype=None, ensure_2d=False, ensure_all_finite=False)
-    if table.dtype.kind in "OUS":
-        return np.asarray(X, dtype=object)
+    cells = np.asarray(X)
+    if text := cells.dtype.kind in "OUST":
+        cells = np.asarray(X, dtype=object)
     # A flat list of numbers could be one point or many, so it is refused.
-    return check_array(table, dtype=None, ensure_all_finite=False)
+    flat = cells.ndim == 1 and cells.size > 0 and not text
+    return check_array(cells, dtype=None, ensure_2d=flat, ensure_all_finite=False)
+
+
+def as_sparse_table(X: Table) -> sparse.csr_array:
+    """A copy in CSR form, with each entry once, in order, and no stored zeros."""
+    checked = check_array(X, accept_sparse="csr", dtype=None, ensure_all_finite=False)
+    table = sparse.csr_array(checked, copy=True)
+    table.sum_duplicates()
+    table.eliminate_zeros()
+    return table
 
 
 def lists_objects(X: Table) -> bool:
@@ -60,13 +74,16 @@ def column_label(X: Table, j: int) -> str:
 def take(X: Table, rows: Any = slice(None), columns: Any = None) -> Table:
     """The rows, and perhaps only the columns, at these positions."""
     index = rows if columns is None else (rows, columns)
-    if isinstance(X, np.ndarray):
+    if isinstance(X, np.ndarray) or sparse.issparse(X):
         return X[index]
     return X.iloc[index] if is_pandas(X) else frame(X)[index].to_native()
 
 
 def stack_rows(X: Table, Z: Table) -> Table:
     """The rows of X followed by those of Z, with their column names if any."""
+    if sparse.issparse(X) or sparse.issparse(Z):
+        parts = (T if sparse.issparse(T) else np.asarray(T, float) for T in (X, Z))
+        return sparse.vstack(list(map(sparse.csr_array, parts)), format="csr")
     if holds_sequences(X) or holds_sequences(Z):
         return np.fromiter([*X, *Z], dtype=object)
     names = column_names(X)
@@ -81,6 +98,8 @@ def stack_rows(X: Table, Z: Table) -> Table:
 
 
 def same_table(X: Table, Z: Table) -> bool:
+    if sparse.issparse(X) or sparse.issparse(Z):
+        return type(X) is type(Z) and X.shape == Z.shape and not (X != Z).nnz
     if type(X) is type(Z) and hasattr(X, "equals"):
         return X.equals(Z)  # Missing values, in columns that no kernel reads, match.
     return np.array_equal(X, Z)
@@ -88,6 +107,8 @@ def same_table(X: Table, Z: Table) -> bool:
 
 def rows_alike(X: Table) -> bool:
     """Whether the table holds one row, over and over."""
+    if sparse.issparse(X):
+        return same_table(X[1:], X[:-1])
     rows = map(np.ndarray.tolist, np.asarray(X).reshape(len(X), -1))
     first = repr(next(rows))  # As text, even missing values can be compared.
     return all(repr(row) == first for row in rows)
@@ -129,7 +150,7 @@ def holds_dates(X: Table) -> bool:
 
 def holds_objects(X: Table) -> bool:
     """Whether a table holds anything but numbers and gaps: text, say."""
-    values = np.asarray(X)
+    values = X.data if sparse.issparse(X) else np.asarray(X)
     numbers = (isinstance(v, Real | np.bool_) or is_missing(v) for v in values.flat)
     return values.dtype.kind in "OUST" and not all(numbers)
 

@@ -11,7 +11,7 @@ from kernelnotes._tables import Table
 from kernelnotes.kernels import Kernel
 from kernelnotes.kernels.algebra import require_kernel
 from kernelnotes.kernels.linear import about_their_middle, is_linear
-from kernelnotes.kernels.tiles import Tiles, cut
+from kernelnotes.kernels.tiling import Tiles, cut
 from kernelnotes.memory import affordable, fits, require_memory
 from kernelnotes.models.base import checked_gram
 from kernelnotes.models.scales import default_kernel, warn_if_degenerate
@@ -42,10 +42,10 @@ class CentredGram:
         row_label: Callable[[int], str],
         hollow: bool = False,
     ) -> None:
-        self.N = N = len(X)
+        self.N = N = X.shape[0]
         if kernel is not None:
             require_kernel(kernel)
-        unproven = kernel is not None and not kernel._all_proven()
+        unproven = kernel is not None and not kernel.is_proven()
         store = unproven or N > MOST_ROWS or N <= STORED and fits(4 * N**2)
         advice = f"The package's own kernels need less on up to {MOST_ROWS:,} rows. "
         entries = (4 - hollow) * N**2 if store else 20 * N
@@ -53,7 +53,7 @@ class CentredGram:
         if kernel is None:
             kernel = default_kernel(X, np.ones(N), row_label)
         self.kernel = kernel
-        inputs = self.kernel._read(X)
+        inputs = self.kernel.read_inputs(X)
         # Far from the origin, inner products lose the differences that H would keep.
         self.inputs = about_their_middle(inputs) if is_linear(self.kernel) else inputs
         self.stored = checked_gram(self.kernel, self.inputs) if store else None
@@ -64,7 +64,7 @@ class CentredGram:
 
     def find_means(self) -> None:
         """Also ``size``, the greatest entry that counts, which sets the round-off."""
-        N, diagonal = self.N, self.kernel._diagonal(self.inputs)
+        N, diagonal = self.N, self.kernel.diagonal_of(self.inputs)
         changes = (diagonal - diagonal[0]) * (not self.hollow)
         sums, self.size = np.zeros(N), np.ptp(changes)
         for rows, K in self.with_diagonal(np.zeros(N)):
@@ -130,8 +130,8 @@ class CentredGram:
         """A few columns F for which FFᵀ is near HKH: kernel PCA by Nyström's method."""
         M = affordable(min(CENTRES, self.N), each=3 * self.N)
         centres = self.inputs[rng.choice(self.N, M, replace=False)]
-        kept, A = orthonormal_basis(self.kernel._gram(centres, centres))
-        Phi = self.kernel._gram(self.inputs, centres[kept]) @ A
+        kept, A = orthonormal_basis(self.kernel.matrix_of(centres, centres))
+        Phi = self.kernel.matrix_of(self.inputs, centres[kept]) @ A
         Phi -= Phi.mean(axis=0)
         s2, V = eigenpairs(Phi.T @ Phi)
         return Phi @ V[:, s2 >= 1e-5 * s2[-1]][:, -FEATURES:]

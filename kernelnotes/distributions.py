@@ -22,7 +22,7 @@ from kernelnotes._warnings import ScaleWarning, noting, warn
 from kernelnotes.centred import STORED, CentredGram
 from kernelnotes.expansion import Expansion
 from kernelnotes.kernels import Kernel
-from kernelnotes.kernels.tiles import cut
+from kernelnotes.kernels.tiling import cut
 from kernelnotes.memory import affordable, fits, require_memory
 from kernelnotes.models.scales import FEW_ROWS
 
@@ -71,7 +71,7 @@ def mmd_test(
 
     Parameters
     ----------
-    X, Y : arrays, DataFrames, or flat lists of numbers or strings
+    X, Y : arrays, sparse matrices, DataFrames, or flat lists of numbers or strings
         The two samples, of at least two rows each. With `Precomputed`, they are the
         upper and the lower rows of the pooled Gram matrix.
     kernel : Kernel or None
@@ -90,19 +90,20 @@ def mmd_test(
     X, Y, rng = as_sample(X), as_sample(Y), as_random(random_state)
     require_same_columns(X, Y)
     require_permutations(n_permutations)
-    pooled, first = stack_rows(X, Y), np.repeat([1.0, 0.0], [len(X), len(Y)])
+    m, n = X.shape[0], Y.shape[0]
+    pooled, first = stack_rows(X, Y), np.repeat([1.0, 0.0], [m, n])
 
     def row_label(i: int) -> str:
-        return f"row {i} of X" if i < len(X) else f"row {i - len(X)} of Y"
+        return f"row {i} of X" if i < m else f"row {i - m} of Y"
 
-    with noting(f"Here X is both samples: row {len(X)} is the first of Y."):
+    with noting(f"Here X is both samples: row {m} is the first of Y."):
         K = CentredGram(kernel, pooled, row_label, hollow=True)
 
     values = np.empty(1 + n_permutations)
     splits = chain([first], map(rng.permutation, repeat(first)))
     for part in cut(len(values), affordable(SHUFFLES, each=12 * len(first))):
         values[part] = mmd2(K, np.array(list(islice(splits, len(values[part])))))
-    witness = Expansion(K.kernel, pooled, first / len(X) - (1 - first) / len(Y))
+    witness = Expansion(K.kernel, pooled, first / m - (1 - first) / n)
     pvalue = judge(values, K.size, pooled)
     return PermutationResult(float(values[0]), pvalue, values[1:], witness)
 
@@ -139,7 +140,7 @@ def hsic_test(
 
     Parameters
     ----------
-    X, Y : arrays, DataFrames, or flat lists of numbers or strings
+    X, Y : arrays, sparse matrices, DataFrames, or flat lists of numbers or strings
         The two halves of N pairs, matched by position.
     kernel : Kernel or None
         None gives each half the Gaussian whose 2σ² is that half's total variance.
@@ -155,15 +156,14 @@ def hsic_test(
     0.01
     """
     X, Y, rng = as_sample(X), as_sample(Y), as_random(random_state)
-    if len(X) != len(Y):
-        raise ValueError(f"X has {len(X)} rows and Y has {len(Y)}: they must pair up.")
+    if (N := X.shape[0]) != Y.shape[0]:
+        raise ValueError(f"X has {N} rows and Y has {Y.shape[0]}: they must pair up.")
     require_permutations(n_permutations)
     K = CentredGram(kernel, X, "row {} of X".format)
     with noting("The inputs in question are those of Y."):
         L = CentredGram(
             kernel if kernel_y is None else kernel_y, Y, "row {} of Y".format
         )
-    N = len(X)
     orders = chain([np.arange(N)], map(rng.permutation, repeat(N, n_permutations)))
     statistic, values = shuffled_hsic(K, L, orders, rng)
     pvalue = judge(values, K.size * L.centred_size + L.size * K.centred_size, X, Y)
@@ -236,7 +236,7 @@ def as_sample(X: Table) -> Table:
     """A sample has two rows or more, so a flat list of numbers can only be a column."""
     if not lists_objects(X) and np.asarray(X).ndim == 1 and not holds_objects(X):
         X = np.asarray(X)[:, None]
-    if len(table := as_table(X)) < 2:
+    if (table := as_table(X)).shape[0] < 2:
         raise ValueError("A sample needs at least two rows.")
     return table
 

@@ -22,7 +22,7 @@ from kernelnotes._tables import (
 )
 from kernelnotes.kernels import Kernel
 from kernelnotes.kernels.algebra import is_precomputed, require_kernel
-from kernelnotes.kernels.tiles import Tiles, cut
+from kernelnotes.kernels.tiling import Tiles, cut
 
 __all__ = ["Expansion"]
 
@@ -39,7 +39,7 @@ class Expansion:
     ----------
     kernel : Kernel
         The kernel k.
-    centers : array or DataFrame
+    centers : array, sparse matrix or DataFrame
         The N points xᵢ, one a row. An expansion keeps its own copy.
     coefficients : array of shape (N,) or (N, m)
         The numbers cᵢ. With m columns, it is m functions on the same centres.
@@ -66,33 +66,33 @@ class Expansion:
             copy=True,
             input_name="coefficients",
         )
-        N = len(self._read_centers())
+        N = len(self.read_centers())
         if len(self.coefficients) != N:
             raise ValueError(f"{N} centers, but {len(self.coefficients)} coefficients.")
 
     def __call__(self, X: Table) -> Array:
         """h at each row of X. Only one block of kernel values exists at a time."""
-        return np.concatenate([K @ c for K, c in self._batches(X)])
+        return np.concatenate([K @ c for K, c in self.batches(X)])
 
-    def _read(self, X: Table) -> Any:
+    def read_inputs(self, X: Table) -> Any:
         """New inputs, as the kernel reads them."""
         require_same_columns(X := as_table(X), self.centers)
-        return self.kernel._read(X)
+        return self.kernel.read_inputs(X)
 
-    def _read_centers(self) -> Any:
+    def read_centers(self) -> Any:
         """The centres likewise. It is done once, unless a caller swaps a part."""
         kernel, centers, inputs = self._last_read
         if not (centers is self.centers and kernel == self.kernel):
-            inputs = self.kernel._read(self.centers)
+            inputs = self.kernel.read_inputs(self.centers)
             self._last_read = clone(self.kernel), self.centers, inputs
         return inputs
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: v for name, v in vars(self).items() if name != "_last_read"}
 
-    def _batches(self, X: Table) -> Iterator[tuple[Tiles, Array]]:
+    def batches(self, X: Table) -> Iterator[tuple[Tiles, Array]]:
         """Pairs K, c whose products are h at one batch of rows after another."""
-        inputs, centers = self._read(X), self._read_centers()
+        inputs, centers = self.read_inputs(X), self.read_centers()
         c = self.coefficients
         used = c.reshape(len(c), -1).any(axis=1)  # A term with cᵢ = 0 costs nothing.
         if not used.all():
@@ -100,11 +100,11 @@ class Expansion:
         for rows in cut(len(inputs), BATCH):
             yield Tiles(self.kernel, inputs[rows], centers).quickest(), c
 
-    def _exceeds(self, X: Table, level: float) -> NDArray[np.bool_]:
+    def exceeds(self, X: Table, level: float) -> NDArray[np.bool_]:
         """Whether h(x) > level. float64 decides wherever float32 is in any doubt."""
         answers = []
-        for K, c in self._batches(X):
-            h, error = K.rough().bounded_product(c)
+        for K, c in self.batches(X):
+            h, error = K.in_float32().bounded_product(c)
             doubtful = np.flatnonzero(abs(h - level) < error)
             h[doubtful] = K[doubtful, :] @ c
             answers.append(h > level)

@@ -11,10 +11,10 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 # Each part may import only those before it.
-LAYERS = ["_warnings", "_numbers", "_tables", "_inputs", "memory", "threads"]
+LAYERS = ["_moved", "_warnings", "_numbers", "_tables", "_inputs", "memory", "threads"]
 LAYERS += [
-    "solvers",
     "kernels",
+    "solvers",
     "features",
     "expansion",
     "models",
@@ -51,7 +51,9 @@ def test_imports_run_one_way_and_take_only_plumbing_from_scikit_learn():
             if top == "sklearn" and part == "study":  # It has rivals, but no kernels.
                 assert not rest[0].startswith(("svm", "kernel", "gaussian")), path
             elif top == "sklearn":
-                assert rest[0] in ("base", "exceptions", "utils"), path
+                assert rest[0] in ("base", "exceptions", "model_selection", "utils"), (
+                    path
+                )
             if top == "kernelnotes" and part != "__init__":
                 assert LAYERS.index(rest[0]) <= LAYERS.index(part), path
 

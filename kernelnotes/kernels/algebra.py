@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from kernelnotes._numbers import Array, require_non_negative, require_whole
+from kernelnotes._numbers import Array, require_non_negative, require_whole, whole_power
 from kernelnotes._tables import Table, column_names, holds_objects, take
 from kernelnotes._warnings import noting
 from kernelnotes.kernels.base import Kernel, Pair
 from kernelnotes.kernels.custom import Precomputed
+from kernelnotes.kernels.round_off import RoundOff
 
 # Copying, printing and pickling a kernel take several of Python's 1,000 frames for each
 # level of nesting. So a long sum is regrouped, and other deep nesting is refused.
@@ -28,7 +29,7 @@ def require_kernel(kernel: object) -> None:
 
 def is_precomputed(kernel: Kernel) -> bool:
     """Whether the kernel's inputs are themselves kernel values."""
-    return any(isinstance(part, Precomputed) for part in kernel._parts())
+    return any(isinstance(part, Precomputed) for part in kernel.kernel_parts())
 
 
 def operand(kernel: Kernel, *looser: type) -> str:
@@ -36,26 +37,44 @@ def operand(kernel: Kernel, *looser: type) -> str:
     return f"({kernel!r})" if isinstance(kernel, looser) else repr(kernel)
 
 
+def if_all_operands(name: str) -> Any:
+    """A declaration that a composite has if the kernels just below it all have it."""
+
+    def holds(kernel: Binary | Unary) -> bool:
+        if isinstance(kernel, Binary):
+            return bool(getattr(kernel.k1, name) and getattr(kernel.k2, name))
+        return bool(getattr(kernel.kernel, name))
+
+    return property(holds)
+
+
+class Composite(Kernel):
+    """A kernel made of others, by a rule that keeps what they declare."""
+
+    positive_semidefinite = if_all_operands("positive_semidefinite")
+    thread_safe = if_all_operands("thread_safe")
+    reads_sparse = True  # It hands the table on, and each part speaks for itself.
+
+
 @dataclass(eq=False, repr=False)
-class Binary(Kernel):
+class Binary(Composite):
     """A kernel made of two others, each of which reads the inputs in its own way."""
 
     k1: Kernel
     k2: Kernel
-    _proven = True
 
     def __post_init__(self) -> None:
         require_kernel(self.k1)
         require_kernel(self.k2)
-        self._depth = 1 + max(self.k1._depth, self.k2._depth)
+        self.nesting_depth = 1 + max(self.k1.nesting_depth, self.k2.nesting_depth)
 
     @classmethod
-    def _of(cls, k1: Kernel, k2: Kernel) -> Kernel:
+    def joining(cls, k1: Kernel, k2: Kernel) -> Kernel:
         """What the operator builds: this class, on operands that are not too deep."""
         kernel: Kernel = cls(k1, k2)
-        if kernel._depth > REGROUP_DEPTH:
+        if kernel.nesting_depth > REGROUP_DEPTH:
             kernel = cls._balanced(cls._terms(kernel))
-        if kernel._depth > MAX_DEPTH:
+        if kernel.nesting_depth > MAX_DEPTH:
             raise ValueError(
                 f"This kernel is nested over {MAX_DEPTH} levels deep. Multiply out its "
                 "brackets: a plain sum or product may be of any length."
@@ -75,17 +94,30 @@ class Binary(Kernel):
         return cls(cls._balanced(terms[:half]), cls._balanced(terms[half:]))
 
     def _convert(self, X: Table) -> Pair:
-        return Pair(self.k1._read(X), self.k2._read(X))
+        return Pair(self.k1.read_inputs(X), self.k2.read_inputs(X))
 
-    def _fold(self, X: Pair, Z: Pair) -> tuple[Kernel, Pair, Pair]:
-        k1, X1, Z1 = self.k1._fold(X.first, Z.first)
-        k2, X2, Z2 = self.k2._fold(X.second, Z.second)
+    def folded_for(self, X: Pair, Z: Pair) -> tuple[Kernel, Pair, Pair]:
+        k1, X1, Z1 = self.k1.folded_for(X.first, Z.first)
+        k2, X2, Z2 = self.k2.folded_for(X.second, Z.second)
         return replace(self, k1=k1, k2=k2), Pair(X1, X2), Pair(Z1, Z2)
 
-    def _parts(self) -> list[Kernel]:
-        return [self, *self.k1._parts(), *self.k2._parts()]
+    def rule(self, first: Any, second: Any) -> Any:
+        """What `formula` does to the two kernels' values, done to anything else."""
+        raise NotImplementedError
 
-    def _operands(self, X: Pair) -> dict[str, tuple[Kernel, Any]]:
+    def float32_error(self, X: Pair, Z: Pair) -> RoundOff:
+        first = self.k1.float32_error(X.first, Z.first)
+        return self.rule(first, self.k2.float32_error(X.second, Z.second))
+
+    def diagonal_of(self, X: Pair) -> Array:
+        first, second = self.k1.diagonal_of(X.first), self.k2.diagonal_of(X.second)
+        with np.errstate(over="ignore"):
+            return self.finite(self.rule(first, second))
+
+    def kernel_parts(self) -> list[Kernel]:
+        return [self, *self.k1.kernel_parts(), *self.k2.kernel_parts()]
+
+    def operands_of(self, X: Pair) -> dict[str, tuple[Kernel, Any]]:
         return {"k1": (self.k1, X.first), "k2": (self.k2, X.second)}
 
 
@@ -94,6 +126,9 @@ class Sum(Binary):
 
     def formula(self, X: Pair, Z: Pair) -> Array:
         return self.k1.formula(X.first, Z.first) + self.k2.formula(X.second, Z.second)
+
+    def rule(self, first: Any, second: Any) -> Any:
+        return first + second
 
     def __repr__(self) -> str:
         return f"{self.k1!r} + {operand(self.k2, Sum)}"
@@ -105,32 +140,34 @@ class Product(Binary):
     def formula(self, X: Pair, Z: Pair) -> Array:
         return self.k1.formula(X.first, Z.first) * self.k2.formula(X.second, Z.second)
 
+    def rule(self, first: Any, second: Any) -> Any:
+        return first * second
+
     def __repr__(self) -> str:
         return f"{operand(self.k1, Sum)} * {operand(self.k2, Binary, Scaled)}"
 
 
 @dataclass(eq=False, repr=False)
-class Unary(Kernel):
+class Unary(Composite):
     """A kernel made from one other."""
 
     kernel: Kernel
-    _proven = True
 
     @property
-    def _depth(self) -> int:  # type: ignore[override]
-        return 1 + self.kernel._depth
+    def nesting_depth(self) -> int:  # type: ignore[override]
+        return 1 + self.kernel.nesting_depth
 
     def _convert(self, X: Table) -> Any:
-        return self.kernel._read(X)
+        return self.kernel.read_inputs(X)
 
-    def _fold(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
-        kernel, X, Z = self.kernel._fold(X, Z)
+    def folded_for(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
+        kernel, X, Z = self.kernel.folded_for(X, Z)
         return replace(self, kernel=kernel), X, Z
 
-    def _parts(self) -> list[Kernel]:
-        return [self, *self.kernel._parts()]
+    def kernel_parts(self) -> list[Kernel]:
+        return [self, *self.kernel.kernel_parts()]
 
-    def _operands(self, X: Any) -> dict[str, tuple[Kernel, Any]]:
+    def operands_of(self, X: Any) -> dict[str, tuple[Kernel, Any]]:
         return {"kernel": (self.kernel, X)}
 
 
@@ -141,7 +178,14 @@ class Scaled(Unary):
     weight: float = 1.0
 
     def formula(self, X: Any, Z: Any) -> Array:
-        return self.weight * self.kernel.formula(X, Z)
+        return float(self.weight) * self.kernel.formula(X, Z)
+
+    def float32_error(self, X: Any, Z: Any) -> RoundOff:
+        return RoundOff.of_number(self.weight) * self.kernel.float32_error(X, Z)
+
+    def diagonal_of(self, X: Any) -> Array:
+        with np.errstate(over="ignore"):
+            return self.finite(float(self.weight) * self.kernel.diagonal_of(X))
 
     def __post_init__(self) -> None:
         require_non_negative("The weight of a kernel", self.weight)
@@ -157,7 +201,10 @@ class Power(Unary):
     exponent: int = 1
 
     def formula(self, X: Any, Z: Any) -> Array:
-        return self.kernel.formula(X, Z) ** self.exponent
+        return whole_power(self.kernel.formula(X, Z), self.exponent)
+
+    def float32_error(self, X: Any, Z: Any) -> RoundOff:
+        return self.kernel.float32_error(X, Z) ** self.exponent
 
     def __post_init__(self) -> None:
         require_whole("The exponent of a kernel", self.exponent)
@@ -170,8 +217,8 @@ class Normalized(Unary):
     """``kernel.normalized()``: k(x, z) / √(k(x, x) k(z, z)), or 0 where that is 0/0."""
 
     def _convert(self, X: Table) -> Pair:
-        inputs = self.kernel._read(X)
-        diagonal = self.kernel._diagonal(inputs)
+        inputs = self.kernel.read_inputs(X)
+        diagonal = self.kernel.diagonal_of(inputs)
         if (diagonal < 0).any():
             raise ValueError(f"{self.kernel!r} is not a kernel: k(x, x) is negative.")
         # A feature vector of length zero has no direction, and stays zero.
@@ -180,12 +227,12 @@ class Normalized(Unary):
     def formula(self, X: Pair, Z: Pair) -> Array:
         return self.kernel.formula(X.first, Z.first) / np.outer(X.second, Z.second)
 
-    def _fold(self, X: Pair, Z: Pair) -> tuple[Kernel, Pair, Pair]:
-        kernel, X1, Z1 = super()._fold(X.first, Z.first)
+    def folded_for(self, X: Pair, Z: Pair) -> tuple[Kernel, Pair, Pair]:
+        kernel, X1, Z1 = super().folded_for(X.first, Z.first)
         return kernel, Pair(X1, X.second), Pair(Z1, Z.second)
 
-    def _operands(self, X: Pair) -> dict[str, tuple[Kernel, Any]]:
-        return super()._operands(X.first)
+    def operands_of(self, X: Pair) -> dict[str, tuple[Kernel, Any]]:
+        return super().operands_of(X.first)
 
     def __post_init__(self) -> None:
         if is_precomputed(self.kernel):
@@ -212,19 +259,22 @@ class OnColumns(Unary):
     columns: Any
 
     def _convert(self, X: Table) -> Any:
-        block = take(X, columns=self._positions(X))
+        block = take(X, columns=self.positions_in(X))
         if np.ndim(self.columns) == 0 and holds_objects(block):
             block = np.asarray(block)[:, 0]
         with noting(f"The inputs in question are the columns {self.columns!r}."):
-            return self.kernel._read(block)
+            return self.kernel.read_inputs(block)
 
     def formula(self, X: Any, Z: Any) -> Array:
         return self.kernel.formula(X, Z)
 
-    def _fold(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
-        return self.kernel._fold(X, Z)  # The columns have been picked already.
+    def folded_for(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
+        return self.kernel.folded_for(X, Z)  # The columns have been picked already.
 
-    def _positions(self, X: Table) -> list[int]:
+    def diagonal_of(self, X: Any) -> Array:
+        return self.kernel.diagonal_of(X)
+
+    def positions_in(self, X: Table) -> list[int]:
         return [position(column, X) for column in self._listed()]
 
     def _listed(self) -> list[Any]:

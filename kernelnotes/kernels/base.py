@@ -1,31 +1,33 @@
 """What every kernel can do, given its formula.
 
-A kernel works in two steps. ``_read`` checks a table of inputs once and keeps what
-the formula needs, in a form that can be sliced by rows. ``formula`` then turns two
-such slices into a block of the Gram matrix, and checks nothing.
+A kernel works in two steps. ``read_inputs`` checks a table of inputs once and keeps
+what the formula needs, in a form that can be sliced by rows. ``formula`` then turns
+two such slices into a block of the Gram matrix, and checks nothing.
 """
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import clone
 
 from kernelnotes import kernels
-from kernelnotes._inputs import as_vectors
 from kernelnotes._numbers import Array
 from kernelnotes._tables import Table, as_table, require_same_columns
+from kernelnotes.kernels.inheritance import forget_other_theorems, translate_proven
 from kernelnotes.kernels.parameters import Parameters
-from kernelnotes.kernels.tiles import SIDE, Tiles
+from kernelnotes.kernels.round_off import RoundOff
+from kernelnotes.kernels.sparse_rows import as_points
+from kernelnotes.kernels.tiling import Tiles
 from kernelnotes.memory import require_memory
 
-DEFINITION = ("formula", "_convert", "__post_init__")  # Which function a kernel is.
-THEOREMS = {"_proven", "_fold", "_diagonal"}  # What follows from that.
+DIAGONAL_BLOCK = 32  # Rows. Smaller blocks waste fewer entries, but take more calls.
 
 
 @dataclass(frozen=True)
@@ -39,23 +41,44 @@ class Pair:
         return len(self.first)
 
     def __getitem__(self, rows: Any) -> Pair:
-        return Pair(self.first[rows], self.second[rows])
+        return type(self)(self.first[rows], self.second[rows])
+
+    def astype(self, dtype: Any) -> Pair:
+        return Pair(self.first.astype(dtype), self.second.astype(dtype))
 
 
-class Kernel(Parameters, ABC):
+class Kernel(Parameters):
     """A symmetric positive semidefinite function k(x, z).
 
     ``k(X)`` and ``k(X, Z)`` are float64 Gram matrices, with one input in each row
     of X and Z. New kernels come from ``k1 + k2``, ``k1 * k2``, ``2.0 * k``,
     ``k + 1.0`` and ``k ** 2``, from `normalized` and from `on`.
 
-    To write a kernel on vectors, subclass this class, keep each argument of
-    ``__init__`` in an attribute of the same name, and define `formula`.
+    `Linear`, `Polynomial`, `Gaussian` and their composites also take any SciPy sparse
+    matrix, for X or Z or both. It is never made dense, so the work and the memory
+    follow the entries that are not zero. Other kernels need ``X.toarray()``.
+
+    To write a kernel on vectors, subclass this class and define `formula`. Make it a
+    ``@dataclass``, or keep each argument of ``__init__`` in an attribute of the same
+    name. It may declare the two class attributes below, which nothing verifies. A
+    composite has those that all its parts have. A subclass that replaces the formula
+    must declare them again.
+
+    Attributes
+    ----------
+    positive_semidefinite : bool
+        Set it to True if a theorem makes the formula a kernel, for all inputs and
+        parameters. Models then skip their test of the whole Gram matrix, so a large
+        SVM or permutation test need not store it.
+    thread_safe : bool
+        Set it to True if `formula` may run in several threads at once, as it may if
+        it changes nothing outside itself. A large Gram matrix then uses every core.
 
     Examples
     --------
     >>> import numpy as np, kernelnotes as kn
     >>> class Minimum(kn.Kernel):
+    ...     thread_safe = True
     ...     def formula(self, X, Z):
     ...         return np.minimum(X, Z.T)
     >>> (Minimum() + 1)([[1], [3]])
@@ -63,9 +86,10 @@ class Kernel(Parameters, ABC):
            [2., 4.]])
     """
 
-    # Whether a theorem says that this is a kernel. Models test the others.
-    _proven = False
-    _depth = 0  # How many levels of operators it is built of.
+    positive_semidefinite = False
+    thread_safe = False
+    reads_sparse = False  # Whether `formula` can do with `SparseRows` for arrays.
+    nesting_depth = 0  # How many levels of operators it is built of.
     # Makes NumPy leave `np.float64(2) * k` to __rmul__.
     __array_ufunc__ = None
 
@@ -77,12 +101,13 @@ class Kernel(Parameters, ABC):
         """The Gram matrix Kᵢⱼ = k(xᵢ, zⱼ), with Z = X if no Z is given."""
         X = as_table(X)
         Z = X if Z is None else as_table(Z)
-        require_memory(len(X) * len(Z), f"A {len(X):,} × {len(Z):,} Gram matrix")
-        return self._gram(*self._read_both(X, Z))
+        M, N = X.shape[0], Z.shape[0]
+        require_memory(M * N, f"A {M:,} × {N:,} Gram matrix")
+        return self.matrix_of(*self._read_both(X, Z))
 
     def diag(self, X: Table) -> Array:
         """The values k(xᵢ, xᵢ), without the rest of the Gram matrix."""
-        return self._diagonal(self._read(as_table(X)))
+        return self.diagonal_of(self.read_inputs(as_table(X)))
 
     def normalized(self) -> Kernel:
         """The kernel k(x, z) / √(k(x, x) k(z, z)): the cosine in feature space."""
@@ -98,14 +123,14 @@ class Kernel(Parameters, ABC):
         if not isinstance(other, Kernel):
             return NotImplemented
         # A copy, so that the two terms of k + k have parameters of their own.
-        return kernels.Sum._of(self, clone(other))
+        return kernels.Sum.joining(self, clone(other))
 
     def __radd__(self, other: float) -> Kernel:
         return self if other == 0 else self + other  # sum() starts from 0.
 
     def __mul__(self, other: Kernel | float) -> Kernel:
         if isinstance(other, Kernel):
-            return kernels.Product._of(self, clone(other))
+            return kernels.Product.joining(self, clone(other))
         return kernels.Scaled(self, other)
 
     __rmul__ = __mul__
@@ -116,28 +141,32 @@ class Kernel(Parameters, ABC):
     def __init_subclass__(cls, **options: Any) -> None:
         """What is known of our formula does not pass to one that replaces it."""
         super().__init_subclass__(**options)
-        homes = (getattr(getattr(cls, name), "__module__", "") for name in DEFINITION)
-        if not all(home.startswith("kernelnotes.") for home in homes):
-            for name in THEOREMS - vars(cls).keys():
-                setattr(cls, name, vars(Kernel)[name])
+        translate_proven(cls)
+        forget_other_theorems(cls, Kernel)
 
     def __post_init__(self) -> None:
         """Refuse impossible parameters. Run again on use, as set_params skips it."""
 
-    def _read(self, X: Table) -> Any:
+    def read_inputs(self, X: Table) -> Any:
+        """Check the parameters and a table, and return its rows ready for `formula`."""
         self.__post_init__()
+        if sparse.issparse(X) and not self.reads_sparse:
+            raise TypeError(
+                f"{self!r} does not take sparse inputs. Pass X.toarray(), or use "
+                "Linear, Polynomial, Gaussian or a composite of them."
+            )
         return self._convert(X)
 
     def _convert(self, X: Table) -> Any:
         """What `formula` needs to know about each row of a table."""
-        return as_vectors(X)
+        return as_points(X)
 
     def _read_both(self, X: Table, Z: Table) -> tuple[Any, Any]:
         require_same_columns(X, Z)
-        inputs = self._read(X)
-        return inputs, inputs if Z is X else self._read(Z)
+        inputs = self.read_inputs(X)
+        return inputs, inputs if Z is X else self.read_inputs(Z)
 
-    def _block(self, X: Any, Z: Any) -> Array:
+    def block_of(self, X: Any, Z: Any) -> Array:
         """The formula's result, refused unless it is a matrix of finite numbers."""
         with np.errstate(over="ignore", invalid="ignore"):
             block = np.asarray(self.formula(X, Z), dtype=np.float64)
@@ -145,37 +174,49 @@ class Kernel(Parameters, ABC):
             raise ValueError(
                 f"{self!r} gave shape {block.shape} for {len(X)} × {len(Z)} inputs."
             )
-        if not np.isfinite(block).all():
+        return self.finite(block)
+
+    def finite(self, values: Array) -> Array:
+        """Values of this kernel, refused if any is NaN or infinite."""
+        if not np.isfinite(values).all():
             raise ValueError(
                 f"{self!r} gave NaN or infinity on these inputs. If its values "
                 "overflow float64, scale the inputs."
             )
-        return block
+        return values
 
-    def _gram(self, X: Any, Z: Any) -> Array:
+    def matrix_of(self, X: Any, Z: Any) -> Array:
+        """The Gram matrix of inputs that have been read."""
         tiles = Tiles(self, X, Z).quickest()
-        if X is Z and self._all_proven() and len(X) > SIDE:
-            return tiles.symmetric(self._diagonal(X))
+        plain = tiles.kernel is self and tiles.is_one_tile()
+        if X is Z and self.is_proven() and not plain:
+            return tiles.symmetric(self.diagonal_of(X))
         return tiles.dense()
 
-    def _fold(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
+    def folded_for(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
         """A kernel and inputs that give this Gram matrix faster, if there are any."""
         return self, X, Z
 
-    def _diagonal(self, X: Any) -> Array:
+    def float32_error(self, X: Any, Z: Any) -> RoundOff:
+        """A bound on the error of `formula`, were these inputs turned into float32."""
+        return RoundOff.unknown()
+
+    def diagonal_of(self, X: Any) -> Array:
+        """k(x, x) for inputs that have been read."""
         diagonal = np.empty(len(X))
-        for start in range(0, len(X), 32):
-            rows = slice(start, start + 32)
-            diagonal[rows] = self._block(X[rows], X[rows]).diagonal()
+        for start in range(0, len(X), DIAGONAL_BLOCK):
+            rows = slice(start, start + DIAGONAL_BLOCK)
+            diagonal[rows] = self.block_of(X[rows], X[rows]).diagonal()
         return diagonal
 
-    def _all_proven(self) -> bool:
-        return all(part._proven for part in self._parts())
+    def is_proven(self) -> bool:
+        """Whether models may take its Gram matrices on trust."""
+        return bool(self.positive_semidefinite)
 
-    def _parts(self) -> list[Kernel]:
+    def kernel_parts(self) -> list[Kernel]:
         """This kernel, and all those from which it is built."""
         return [self]
 
-    def _operands(self, X: Any) -> dict[str, tuple[Kernel, Any]]:
+    def operands_of(self, X: Any) -> dict[str, tuple[Kernel, Any]]:
         """The kernels just below this one, by name, each with its own inputs."""
         return {}

@@ -28,7 +28,7 @@ class Equal(Kernel):
            [1., 0.]])
     """
 
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def _convert(self, X: Table) -> NDArray[Any]:
         if not holds_objects(X):

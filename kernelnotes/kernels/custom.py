@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.utils import check_scalar
 
 from kernelnotes._inputs import as_vectors
 from kernelnotes._numbers import Array
 from kernelnotes._tables import Table, holds_objects, is_missing
 from kernelnotes.kernels.base import Kernel, Pair
+from kernelnotes.kernels.inheritance import DECLARATIONS
 
 
 @dataclass(eq=False, repr=False)
@@ -29,6 +32,11 @@ class FromFunction(Kernel):
     vectorized : bool
         If true, the function takes two arrays of inputs and returns their whole
         Gram matrix, which is much faster.
+    positive_semidefinite : bool
+        Whether a theorem makes the function a kernel. Models then do not test it, so
+        a large SVM or permutation test need not store its Gram matrix.
+    thread_safe : bool
+        Whether the function may run in several threads at once.
 
     Examples
     --------
@@ -40,6 +48,9 @@ class FromFunction(Kernel):
 
     function: Callable[[Any, Any], Any]
     vectorized: bool = False
+    _: KW_ONLY
+    positive_semidefinite: bool = False
+    thread_safe: bool = False
 
     def formula(self, X: Any, Z: Any) -> Array:
         if self.vectorized:
@@ -55,6 +66,8 @@ class FromFunction(Kernel):
     def __post_init__(self) -> None:
         if not callable(self.function):
             raise TypeError(f"function must be callable; got {self.function!r}.")
+        for name in DECLARATIONS:
+            check_scalar(getattr(self, name), name, (bool, np.bool_))
 
     def _convert(self, X: Table) -> Any:
         inputs = (np.asarray(X, object) if holds_objects(X) else as_vectors(X)).view()
@@ -65,7 +78,7 @@ class FromFunction(Kernel):
 
     def __sklearn_clone__(self) -> FromFunction:
         # A copy of a callable object would no longer compare equal to the original.
-        return FromFunction(self.function, self.vectorized)
+        return copy(self)
 
 
 @dataclass(eq=False, repr=False)

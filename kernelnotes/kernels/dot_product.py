@@ -1,12 +1,15 @@
 """Kernels that are polynomials in the inner product xᵀz."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from kernelnotes._numbers import Array, require_non_negative, require_whole
+from kernelnotes._numbers import Array, require_non_negative, require_whole, whole_power
 from kernelnotes._tables import Table
 from kernelnotes.kernels.base import Kernel
+from kernelnotes.kernels.folded_polynomial import fold_polynomial
+from kernelnotes.kernels.round_off import RoundOff
 
 
 @dataclass(eq=False, repr=False)
@@ -14,26 +17,32 @@ class Constant(Kernel):
     """k(x, z) = value, for inputs of any kind. Its one feature is √value."""
 
     value: float = 1.0
-    _proven = True
+    positive_semidefinite = thread_safe = reads_sparse = True
 
     def formula(self, X: Array, Z: Array) -> Array:
-        return np.full((len(X), len(Z)), float(self.value))
+        return np.full((len(X), len(Z)), float(self.value), X.dtype)
+
+    def float32_error(self, X: Array, Z: Array) -> RoundOff:
+        return RoundOff.of_number(self.value)
 
     def __post_init__(self) -> None:
         require_non_negative("The value of a constant kernel", self.value)
 
     def _convert(self, X: Table) -> Array:
-        return np.empty((len(X), 0))
+        return np.empty((X.shape[0], 0))
 
 
 @dataclass(eq=False, repr=False)
 class Linear(Kernel):
     """k(x, z) = xᵀz. Its features are the inputs themselves."""
 
-    _proven = True
+    positive_semidefinite = thread_safe = reads_sparse = True
 
     def formula(self, X: Array, Z: Array) -> Array:
         return X @ Z.T
+
+    def folded_for(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
+        return fold_polynomial(self, X, Z, degree=1, offset=0.0)
 
 
 @dataclass(eq=False, repr=False)
@@ -51,10 +60,13 @@ class Polynomial(Kernel):
 
     degree: int = 2
     offset: float = 1.0
-    _proven = True
+    positive_semidefinite = thread_safe = reads_sparse = True
 
     def formula(self, X: Array, Z: Array) -> Array:
-        return (X @ Z.T + self.offset) ** self.degree
+        return whole_power(X @ Z.T + self.offset, self.degree)
+
+    def folded_for(self, X: Any, Z: Any) -> tuple[Kernel, Any, Any]:
+        return fold_polynomial(self, X, Z, self.degree, self.offset)
 
     def __post_init__(self) -> None:
         # Any other degree or offset can give a Gram matrix a negative eigenvalue.

@@ -1,6 +1,7 @@
 """What lets scikit-learn copy a kernel and search its parameters."""
 
 import inspect
+from abc import ABCMeta
 from functools import cache
 from operator import eq
 from typing import Any, Self
@@ -8,7 +9,19 @@ from typing import Any, Self
 import numpy as np
 
 
-class Parameters:
+class KeepsEquality(ABCMeta):
+    """A class whose ``==`` and ``hash`` a plain ``@dataclass`` leaves alone.
+
+    The decorator would assign an ``==`` that fails on arrays, and take ``hash`` away.
+    A class can still define either in its body.
+    """
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        if name not in ("__eq__", "__hash__"):
+            super().__setattr__(name, value)
+
+
+class Parameters(metaclass=KeepsEquality):
     """An object that keeps each argument of ``__init__`` under the same name.
 
     It is no ``BaseEstimator``, or scikit-learn would print it by rules of its own.

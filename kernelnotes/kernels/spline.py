@@ -32,7 +32,7 @@ class Spline(Kernel):
     """
 
     origin: float = 0.0
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def formula(self, X: Array, Z: Array) -> Array:
         K = np.ones((len(X), len(Z)))

@@ -15,6 +15,7 @@ from kernelnotes._numbers import Array, require_positive
 from kernelnotes._tables import Table
 from kernelnotes.kernels.base import Kernel
 from kernelnotes.kernels.folded import fold
+from kernelnotes.kernels.sparse_rows import any_sparse, squared_distances
 
 MAX_NU = 1000  # A Matérn kernel takes time in proportion to ν.
 
@@ -29,6 +30,8 @@ def per_column(name: str, value: ArrayLike, X: Array) -> Array:
 
 def distances(X: Array, Z: Array, sigma: ArrayLike, power: int) -> Array:
     """Σⱼ |(x⁽ʲ⁾ − z⁽ʲ⁾) / σⱼ|ᵖ for every pair of rows, where the power p is 1 or 2."""
+    if power == 2 and any_sparse(X, Z):
+        return squared_distances(X, Z, per_column("sigma", sigma, X))
     # Subtract first. The shortcut ‖x‖² + ‖z‖² − 2xᵀz cancels far from the origin,
     # and even x/σ would round away the last digits, in which close points differ.
     # Only the power of two in σ is divided out beforehand: that is exact, and it
@@ -55,15 +58,15 @@ class Gaussian(Kernel):
     """
 
     sigma: ArrayLike = 1.0
-    _proven = True
+    positive_semidefinite = thread_safe = reads_sparse = True
 
     def formula(self, X: Array, Z: Array) -> Array:
         return np.exp(-distances(X, Z, self.sigma, power=2) / 2)
 
-    def _fold(self, X: Array, Z: Array) -> tuple[Kernel, Array, Array]:
+    def folded_for(self, X: Array, Z: Array) -> tuple[Kernel, Array, Array]:
         return fold(self, X, Z, per_column("sigma", self.sigma, X))
 
-    def _diagonal(self, X: Array) -> Array:
+    def diagonal_of(self, X: Array) -> Array:
         per_column("sigma", self.sigma, X)
         return np.ones(len(X))
 
@@ -90,7 +93,7 @@ class Laplacian(Kernel):
     """
 
     sigma: ArrayLike = 1.0
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def formula(self, X: Array, Z: Array) -> Array:
         return np.exp(-distances(X, Z, self.sigma, power=1))
@@ -116,7 +119,7 @@ class Matern(Kernel):
 
     sigma: ArrayLike = 1.0
     nu: float = 1.5
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def formula(self, X: Array, Z: Array) -> Array:
         if self.nu == np.inf:
@@ -168,7 +171,7 @@ class Periodic(Kernel):
 
     period: ArrayLike = 1.0
     sigma: ArrayLike = 1.0
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def _convert(self, X: Table) -> Array:
         X = as_vectors(X)
@@ -181,7 +184,7 @@ class Periodic(Kernel):
     def formula(self, X: Array, Z: Array) -> Array:
         return np.exp(-cdist(X, Z, "sqeuclidean") / 2)
 
-    def _fold(self, X: Array, Z: Array) -> tuple[Kernel, Array, Array]:
+    def folded_for(self, X: Array, Z: Array) -> tuple[Kernel, Array, Array]:
         return fold(self, X, Z, 1.0)
 
     def __post_init__(self) -> None:

@@ -108,7 +108,7 @@ class Spectrum(Kernel):
     """
 
     length: int = 3
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def _convert(self, X: Table) -> Counts:
         found, rows = substrings(as_strings(X), self.length)
@@ -119,7 +119,7 @@ class Spectrum(Kernel):
     def formula(self, X: Counts, Z: Counts) -> Array:
         return (X.over(Z.words) @ Z.matrix.T).toarray()
 
-    def _diagonal(self, X: Counts) -> Array:
+    def diagonal_of(self, X: Counts) -> Array:
         return (X.matrix * X.matrix).sum(axis=1)
 
     def __post_init__(self) -> None:
@@ -149,7 +149,7 @@ class Subsequence(Kernel):
 
     length: int = 2
     decay: float = 0.5
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def _convert(self, X: Table) -> NDArray[Any]:
         return as_strings(X)
@@ -166,8 +166,8 @@ class Subsequence(Kernel):
                 K[i, columns] = gapped_matches(x, codes, self.length, float(self.decay))
         return K
 
-    def _diagonal(self, X: NDArray[Any]) -> Array:
-        return np.array([self._block(x, x).item() for x in X[:, None]])
+    def diagonal_of(self, X: NDArray[Any]) -> Array:
+        return np.array([self.block_of(x, x).item() for x in X[:, None]])
 
     def __post_init__(self) -> None:
         require_count("length", self.length)
@@ -221,7 +221,7 @@ class WeightedDegree(Kernel):
     """
 
     degree: int = 3
-    _proven = True
+    positive_semidefinite = thread_safe = True
 
     def _convert(self, X: Table) -> NDArray[np.uint32]:
         strings = as_strings(X)

@@ -4,15 +4,14 @@ from kernelnotes.models.fourier import RandomFourierFeatures
 from kernelnotes.models.gaussian_process import GaussianProcess
 from kernelnotes.models.logistic import KernelLogisticRegression
 from kernelnotes.models.nystroem import Nystroem, NystroemRidge
-from kernelnotes.models.one_class import OneClassSVM
 from kernelnotes.models.pca import KernelPCA
 from kernelnotes.models.ridge import KernelRidge, KernelRidgeCV
 from kernelnotes.models.spline import SmoothingSpline
-from kernelnotes.models.svm import SVC, BudgetSVC
-from kernelnotes.models.svr import SVR
+from kernelnotes.models.svm import SVC, SVCCV, SVR, BudgetSVC, OneClassSVM
 
 __all__ = [
     "SVC",
+    "SVCCV",
     "SVR",
     "BudgetSVC",
     "GaussianProcess",

@@ -39,9 +39,9 @@ def affordable_inputs(
     kernel: Kernel, X: Table, used: Any = None, *, copies: int
 ) -> Any:
     """The rows in use as the kernel reads them, unless their Gram matrix is refused."""
-    used = np.ones(len(X), dtype=bool) if used is None else used
+    used = np.ones(X.shape[0], dtype=bool) if used is None else used
     require_gram_memory(int(used.sum()), copies)
-    return select(kernel._read(X), used)
+    return select(kernel.read_inputs(X), used)
 
 
 def select(inputs: Any, used: Any) -> Any:
@@ -49,8 +49,8 @@ def select(inputs: Any, used: Any) -> Any:
 
 
 def checked_gram(kernel: Kernel, inputs: Any) -> Array:
-    K = kernel._gram(inputs, inputs)
-    if not kernel._all_proven():
+    K = kernel.matrix_of(inputs, inputs)
+    if not kernel.is_proven():
         require_kernel_matrix(K)
     return K
 
@@ -105,9 +105,12 @@ class KernelEstimator(BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        # Cross-validation must then split the columns of X along with its rows.
+        tags.input_tags.sparse = True  # As the default kernel is a Gaussian.
         if isinstance(self.kernel, Kernel):
+            # Cross-validation must then split the columns of X along with its rows.
             tags.input_tags.pairwise = is_precomputed(self.kernel)
+            parts = self.kernel.kernel_parts()
+            tags.input_tags.sparse = all(part.reads_sparse for part in parts)
         return tags
 
 

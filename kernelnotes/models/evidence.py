@@ -91,7 +91,7 @@ class Evidence:
     @cached_property
     def jitter(self) -> float:
         """JITTER, or more if a negative eigenvalue shows K's errors to be greater."""
-        if self.kernel._all_proven():
+        if self.kernel.is_proven():
             return JITTER
         K = self.gram(self.kernel)
         least = linalg.eigvalsh(K, subset_by_index=[0, 0]).item()
@@ -113,11 +113,11 @@ class Evidence:
         return clone(self.kernel).set_params(**values), noise
 
     def inputs(self, kernel: Kernel) -> Any:
-        return select(kernel._read(self.X), self.weights > 0)
+        return select(kernel.read_inputs(self.X), self.weights > 0)
 
     def gram(self, kernel: Kernel) -> Array:
         inputs = self.inputs(kernel)
-        K = kernel._gram(inputs, inputs)
+        K = kernel.matrix_of(inputs, inputs)
         weigh(K, self.weights[self.weights > 0])
         return K
 

@@ -5,11 +5,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from kernelnotes._inputs import Random, as_random, as_vectors
+from kernelnotes._inputs import Random, as_random
 from kernelnotes._numbers import Array, require_count
 from kernelnotes._tables import Table, as_table
 from kernelnotes.kernels import Gaussian, Kernel, Laplacian, Matern, Scaled
+from kernelnotes.kernels.inheritance import computes_as
+from kernelnotes.kernels.sparse_rows import as_dense, as_points
 from kernelnotes.kernels.stationary import per_column
+from kernelnotes.kernels.tiling import SIDE, cut
 from kernelnotes.memory import require_memory
 from kernelnotes.models.base import KernelEstimator
 from kernelnotes.models.scales import warn_if_degenerate
@@ -66,12 +69,13 @@ class RandomFourierFeatures(
         """Draw the frequencies and phases. Any y is ignored."""
         X, M, rng = as_table(X), self.n_components, as_random(self.random_state)
         require_count("n_components", M)
-        kernel = shape = self._choose_kernel(X, np.ones(len(X)))
-        weight, points = 1.0, as_vectors(X)
-        inputs = kernel._read(X)  # Checks its parameters.
-        while isinstance(shape, Scaled) and shape._proven:
+        kernel = shape = self._choose_kernel(X, np.ones(X.shape[0]))
+        weight, points = 1.0, as_points(X)
+        inputs = kernel.read_inputs(X)  # Checks its parameters.
+        while isinstance(shape, Scaled) and computes_as(shape, Scaled):
             weight, shape = weight * shape.weight, shape.kernel
-        require_memory(3 * M * points.shape[1], "The frequencies", "Ask for fewer")
+        advice = "Ask for fewer, use Nystroem (if the columns are many)"
+        require_memory(3 * M * points.shape[1], "The frequencies", advice)
 
         pairs = (M + 1) // 2
         omega = draw_frequencies(shape, points, pairs, rng).repeat(2, axis=0)
@@ -79,15 +83,17 @@ class RandomFourierFeatures(
         warn_if_degenerate(kernel, X, inputs)
         self._note_columns(X)
         self.frequencies_, self.phases_ = omega[:M].T, theta.ravel()[:M]
-        self.kernel_, self.origin_ = kernel, points[0].copy()
+        self.kernel_, self.origin_ = kernel, as_dense(points[:1])[0].copy()
         self._height, self._n_features_out = np.sqrt(2 * weight / M), M
         return self
 
     def transform(self, X: Table) -> Array:
         """The M features of each row of X."""
-        points = as_vectors(self._checked(X))
+        points = as_points(self._checked(X))
         require_memory(len(points) * len(self.phases_), "The feature matrix")
-        Phi = (points - self.origin_) @ self.frequencies_
+        Phi = np.empty((len(points), len(self.phases_)))
+        for rows in cut(len(points), SIDE):  # Less the origin, sparse rows may be full.
+            Phi[rows] = (points[rows] - self.origin_) @ self.frequencies_
         Phi += self.phases_
         return np.multiply(self._height, np.cos(Phi, out=Phi), out=Phi)
 

@@ -106,7 +106,7 @@ class GaussianProcess(MultiOutputMixin, RegressorMixin, KernelModel):
         repeating the row, though not the same likelihood. Zero leaves the row out.
         """
         X = as_table(X)
-        targets, weights = as_targets(y, X), as_weights(sample_weight, len(X))
+        targets, weights = as_targets(y, X), as_weights(sample_weight, X.shape[0])
         require_non_negative("noise", self.noise)
         require_whole("restarts", self.restarts)
         check_scalar(self.fit_intercept, "fit_intercept", (bool, np.bool_))
@@ -174,7 +174,7 @@ class GaussianProcess(MultiOutputMixin, RegressorMixin, KernelModel):
         require_kernel(kernel)
         X = as_table(X)
         return draw(
-            np.zeros(len(X)), prior_covariance(kernel, X), n_samples, random_state
+            np.zeros(X.shape[0]), prior_covariance(kernel, X), n_samples, random_state
         )
 
     def sample_posterior(
@@ -208,22 +208,24 @@ class GaussianProcess(MultiOutputMixin, RegressorMixin, KernelModel):
                 "Error bars and posterior samples need k(x, x) at the new points, "
                 "which a precomputed kernel does not have."
             )
-        return self.function_._read(X), self.function_._read_centers()[self._used]
+        return self.function_.read_inputs(X), self.function_.read_centers()[self._used]
 
     def _std(self, X: Table) -> Array:
         inputs, centers = self._inputs(X)
-        variance = self.kernel_._diagonal(inputs)
+        variance = self.kernel_.diagonal_of(inputs)
         for rows in row_blocks(len(inputs), len(centers)):
-            cross = self.kernel_._block(inputs[rows], centers)
+            cross = self.kernel_.block_of(inputs[rows], centers)
             variance[rows] = self._posterior.variance(variance[rows], cross)
         return np.sqrt(variance)
 
     def _covariance(self, X: Table) -> Array:
         inputs, centers = self._inputs(X)
-        entries = len(X) * (4 * len(X) + 3 * len(centers))
-        require_memory(entries, f"The covariance of {len(X):,} points")
+        entries = len(inputs) * (4 * len(inputs) + 3 * len(centers))
+        require_memory(entries, f"The covariance of {len(inputs):,} points")
         prior = prior_covariance(self.kernel_, X)
-        return self._posterior.covariance(prior, self.kernel_._gram(inputs, centers))
+        return self._posterior.covariance(
+            prior, self.kernel_.matrix_of(inputs, centers)
+        )
 
 
 def warn_if_mismatched(K: Array, Y: Array, intercept: bool) -> None:

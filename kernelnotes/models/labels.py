@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import assert_all_finite, check_consistent_length
 from sklearn.utils.multiclass import check_classification_targets
 
-from kernelnotes._inputs import as_flat, as_weights, refuse_dates
+from kernelnotes._inputs import EXACT_INTEGERS, as_flat, as_weights, refuse_dates
 from kernelnotes._numbers import Array, require_non_negative
 from kernelnotes._tables import Table
 
@@ -28,8 +28,10 @@ def read_labels(
 def as_labels(y: ArrayLike, X: Table) -> Labels:
     """One class label for each row of X: numbers, strings or booleans."""
     refuse_dates("y", y)
-    if y is not None and np.asarray(y).dtype.kind == "T":  # scikit-learn refuses these.
-        y = np.asarray(y, dtype=object)
+    if are_plain_labels(labels := np.asarray(y), X.shape[0]):
+        return labels
+    if labels.dtype.kind == "T":  # scikit-learn refuses these.
+        y = labels.astype(object)
     labels = as_flat(y)
     try:
         assert_all_finite(labels, input_name="y")
@@ -38,6 +40,20 @@ def as_labels(y: ArrayLike, X: Table) -> Labels:
     except TypeError:  # None and pandas's NA cannot be compared with a string.
         raise ValueError("y has missing labels, or labels of mixed types.") from None
     return labels
+
+
+def are_plain_labels(y: Labels, n_rows: int) -> bool:
+    """Whether y holds a few strings or whole numbers, one for each row.
+
+    scikit-learn has nothing to say about those, and takes longer to say it than a
+    small Gram matrix takes to compute.
+    """
+    if y.shape != (n_rows,) or y.dtype.kind not in "biufU":
+        return False
+    classes = np.unique(y).tolist()
+    return 2 * len(classes) <= n_rows and all(
+        isinstance(c, str) or abs(c) < EXACT_INTEGERS and c == int(c) for c in classes
+    )
 
 
 def row_weights(labels: Labels, sample_weight: Any, class_weight: Any) -> Array:

@@ -82,7 +82,9 @@ class KernelLogisticRegression(KernelClassifier):
         labels, weights, classes = read_labels(y, X, sample_weight, self.class_weight)
         used = weights > 0
         require_penalty(self.lam, weights[used])
-        require_memory(12 * len(X) * len(classes), f"A fit of {len(classes):,} classes")
+        require_memory(
+            12 * X.shape[0] * len(classes), f"A fit of {len(classes):,} classes"
+        )
         kernel = self._choose_kernel(X, weights)
         K = training_gram(kernel, X, used, copies=3)
 
@@ -90,7 +92,7 @@ class KernelLogisticRegression(KernelClassifier):
         present = members.any(axis=0)
         members, two = members[:, present], present.sum() == 2
         loss = Logistic(2 * members[:, 1] - 1, a) if two else Softmax(members, a)
-        c = np.zeros((len(X), *loss.y.shape[1:]))
+        c = np.zeros((X.shape[0], *loss.y.shape[1:]))
         with one_thread_if_small(len(K)):
             c[used], b, steps = solve_logistic(K, loss, float(self.lam))
         if not present.all():

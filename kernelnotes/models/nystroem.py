@@ -21,7 +21,7 @@ from kernelnotes._warnings import warn
 from kernelnotes.expansion import Expansion
 from kernelnotes.kernels import Kernel
 from kernelnotes.kernels.algebra import is_precomputed
-from kernelnotes.kernels.tiles import Tiles, cut
+from kernelnotes.kernels.tiling import Tiles, cut
 from kernelnotes.memory import require_memory
 from kernelnotes.models.base import KernelModel, checked_gram, select
 from kernelnotes.models.scales import warn_if_degenerate
@@ -98,8 +98,8 @@ class Nystroem(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseNystroem):
     def fit(self, X: Table, y: Any = None) -> Self:
         """Draw the centres from the rows of X. Any y is ignored."""
         X = as_table(X)
-        kernel = self._choose_kernel(X, np.ones(len(X)))
-        drawn, inputs = self._draw(np.arange(len(X))), kernel._read(X)
+        kernel = self._choose_kernel(X, np.ones(X.shape[0]))
+        drawn, inputs = self._draw(np.arange(X.shape[0])), kernel.read_inputs(X)
         kept, A = basis(kernel, inputs[drawn], negligible=1e-3)
         warn_if_degenerate(kernel, X, inputs)
         A = np.pad(A, [(0, 0), (0, len(drawn) - len(A))])
@@ -110,7 +110,7 @@ class Nystroem(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseNystroem):
     def transform(self, X: Table) -> Array:
         """The M features of each row of X."""
         X = self._checked(X)
-        require_memory(2 * len(X) * self._n_features_out, "The feature matrix")
+        require_memory(2 * X.shape[0] * self._n_features_out, "The feature matrix")
         return self.function_(X)
 
 
@@ -173,14 +173,14 @@ class NystroemRidge(MultiOutputMixin, RegressorMixin, BaseNystroem):
         A weight counts its row that many times in the loss, and zero leaves it out.
         """
         X = as_table(X)
-        targets, weights = as_targets(y, X), as_weights(sample_weight, len(X))
+        targets, weights = as_targets(y, X), as_weights(sample_weight, X.shape[0])
         require_non_negative("lam", self.lam)
         check_scalar(self.fit_intercept, "fit_intercept", (bool, np.bool_))
         kernel, used = self._choose_kernel(X, weights), np.flatnonzero(weights)
-        drawn, inputs = self._draw(used), kernel._read(X)
+        drawn, inputs = self._draw(used), kernel.read_inputs(X)
         kept, A = basis(kernel, inputs[drawn], max(self.lam, 1e-3) / weights.sum())
         warn_if_degenerate(kernel, X, select(inputs, weights > 0))
-        centres, Y = inputs[drawn[kept]], targets.reshape(len(X), -1)
+        centres, Y = inputs[drawn[kept]], targets.reshape(X.shape[0], -1)
 
         def blocks() -> Iterator[tuple[Array, Array]]:
             for rows in (used[part] for part in cut(len(used), BLOCK)):
@@ -215,6 +215,8 @@ def on_rows(kernel: Kernel, X: Table, rows: Rows, c: Array) -> Expansion:
     """The expansion with these rows of X as its centres."""
     if not is_precomputed(kernel):
         return Expansion(kernel, take(X, rows), c)
-    padded = np.zeros((len(X), *c.shape[1:]))  # New inputs have a column for every row.
+    padded = np.zeros(
+        (X.shape[0], *c.shape[1:])
+    )  # New inputs have a column for every row.
     padded[rows] = c
     return Expansion(kernel, X, padded)

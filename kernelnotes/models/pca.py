@@ -15,6 +15,9 @@ from kernelnotes._tables import Table, as_table, rows_alike
 from kernelnotes._warnings import warn
 from kernelnotes.expansion import Expansion
 from kernelnotes.kernels import Gaussian, Kernel, Linear, Scaled
+from kernelnotes.kernels.columns import medians
+from kernelnotes.kernels.inheritance import computes_as
+from kernelnotes.kernels.sparse_rows import as_dense, as_points
 from kernelnotes.memory import require_memory, row_blocks
 from kernelnotes.models.base import KernelModel, training_gram
 from kernelnotes.models.preimage import gaussian_preimages
@@ -82,8 +85,8 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelModel):
     def fit(self, X: Table, y: Any = None) -> Self:
         """Find the components of the rows of X. Any y is ignored."""
         X = as_table(X)
-        self._check_parameters(len(X))
-        kernel = self._choose_kernel(X, np.ones(len(X)))
+        self._check_parameters(X.shape[0])
+        kernel = self._choose_kernel(X, np.ones(X.shape[0]))
         K = training_gram(kernel, X, copies=4)
         floor = eigenvalue_floor(K)
         size, means = K.trace(), centre_in_place(K)
@@ -99,7 +102,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelModel):
         A = U / np.sqrt(np.where(s2 > 0, s2, np.inf))
         self._keep(X, Expansion(kernel, X, A), -means @ A)
         self.eigenvalues_, self.eigenvectors_ = s2, U
-        self.explained_variance_ = s2 / len(X)
+        self.explained_variance_ = s2 / X.shape[0]
         self.explained_variance_ratio_ = s2 / total if s2[0] else np.zeros_like(s2)
         self._means, self._n_features_out = means, len(s2)
         return self
@@ -107,7 +110,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelModel):
     def transform(self, X: Table) -> Array:
         """The scores of the rows of X, a column for each component."""
         check_is_fitted(self)
-        require_memory(2 * len(as_table(X)) * len(self.eigenvalues_), "The scores")
+        require_memory(2 * as_table(X).shape[0] * len(self.eigenvalues_), "The scores")
         return self._score(X)
 
     def fit_transform(self, X: Table, y: Any = None) -> Array:
@@ -127,19 +130,21 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelModel):
                 f"X has {scores.shape[1]} columns, and should have one for each of "
                 f"the {len(self.eigenvalues_)} components."
             )
-        points, A = as_vectors(self.function_.centers), self.function_.coefficients
-        origin = points.mean(axis=0)
+        points, A = as_points(self.function_.centers), self.function_.coefficients
+        require_memory(2 * len(scores) * points.shape[1], "The table of pre-images")
+        origin = medians(points)
         points = points - origin  # Weighted means cancel far from the origin.
         if isinstance(kernel, Linear):
-            return origin + scores @ (A.T @ points)
+            mean = np.full(len(points), 1 / len(points)) @ points
+            return origin + mean + scores @ (A.T @ points)
 
         found = np.empty((len(scores), points.shape[1]))
         known = self.eigenvectors_ * np.sqrt(self.eigenvalues_)
-        for rows in row_blocks(len(scores), len(points)):
+        for rows in row_blocks(len(scores), max(points.shape)):
             C = scores[rows] @ A.T + 1 / len(points)
             # This is g at each training point, but for a constant in each row.
             best = (scores[rows] @ known.T + self._means).argmax(axis=1)
-            found[rows] = gaussian_preimages(kernel, points, C, points[best])
+            found[rows] = gaussian_preimages(kernel, points, C, as_dense(points[best]))
         return origin + found
 
     def _check_parameters(self, N: int) -> None:
@@ -175,11 +180,11 @@ def components(
     return np.pad(values[:rank], (0, missing)), np.pad(U, [(0, 0), (0, missing)])
 
 
-def invertible(kernel: Kernel) -> Linear | Gaussian:
+def invertible(kernel: Any) -> Linear | Gaussian:
     """The kernel without any weight, which changes no pre-image."""
-    if isinstance(kernel, Scaled) and kernel._proven:
+    if computes_as(kernel, Scaled):
         return invertible(kernel.kernel)
-    if not (isinstance(kernel, Linear | Gaussian) and kernel._proven):
+    if not computes_as(kernel, Linear, Gaussian):
         raise ValueError(
             f"There is no pre-image method for {kernel!r}: inverse_transform needs a "
             "Linear or a Gaussian kernel, or a multiple of one."

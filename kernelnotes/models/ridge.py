@@ -35,7 +35,7 @@ class BaseRidge(MultiOutputMixin, RegressorMixin, KernelModel):
         A weight counts its row that many times, so zero leaves it out.
         """
         X = as_table(X)
-        targets, weights = as_targets(y, X), as_weights(sample_weight, len(X))
+        targets, weights = as_targets(y, X), as_weights(sample_weight, X.shape[0])
         self._check_parameters()
         kernel, used = self._choose_kernel(X, weights), weights > 0
         K = training_gram(kernel, X, used, copies=4)

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from kernelnotes._inputs import as_vectors
 from kernelnotes._numbers import Array
 from kernelnotes._tables import Table, column_label, rows_alike
 from kernelnotes._warnings import ScaleWarning, warn
 from kernelnotes.kernels import Gaussian, Kernel
-from kernelnotes.kernels.tiles import SIDE, cut
+from kernelnotes.kernels.columns import medians, scaled_squares, spreads
+from kernelnotes.kernels.sparse_rows import as_points
+from kernelnotes.kernels.tiling import SIDE, cut
 
 FEW_ROWS = 10  # Fewer than this have no typical row to compare the others with.
+TYPICAL = 1000  # So many rows are enough to find that one.
 PROBES = 24  # So many rows of the Gram matrix speak for all of them.
 NEGLIGIBLE = 1e-4  # As a squared distance: a Gaussian 200 times too wide, or so.
 NEIGHBOUR = 0.01  # The cosine in feature space at which two points inform each other.
@@ -25,26 +27,22 @@ def default_kernel(
 ) -> Gaussian:
     """The Gaussian whose 2σ² is the sum of the columns' weighted variances."""
     rows = np.flatnonzero(weights)
-    points, share = as_vectors(X)[rows], weights[rows] / weights.sum()
-    points -= points[0].copy()  # Exact zeros in a constant column.
-    deviations = np.sqrt(share)[:, None] * (points - share @ points)
-    spread = linalg.norm(deviations.ravel())  # BLAS sums squares without overflow.
+    points, share = as_points(X)[rows], weights[rows] / weights.sum()
+    # An outlier drags the mean towards itself, and so would hide its own share.
+    points -= medians(points[:: len(rows) // TYPICAL + 1])
+    spread = linalg.norm(spreads(points, share))  # BLAS sums squares without overflow.
     if spread and len(rows) >= FEW_ROWS:
-        # An outlier drags the mean towards itself, and so hides its own share.
-        typical = np.median(points[:: len(rows) // 1000 + 1], axis=0)
-        np.subtract(points, typical, out=deviations)
-        deviations *= np.sqrt(share)[:, None] / spread
-        squares = np.square(deviations, out=deviations)
+        squares = scaled_squares(points, np.sqrt(share) / spread)
         warn_if_dominated(X, squares, lambda i: row_label(rows[i]))
     return Gaussian(float(spread / np.sqrt(2)) or 1.0)
 
 
-def warn_if_dominated(X: Table, squares: Array, label: Callable[[int], str]) -> None:
+def warn_if_dominated(X: Table, squares: Any, label: Callable[[int], str]) -> None:
     """``squares`` holds what each cell adds to the squared width."""
     # A rare category has little variance, but is not ignored where it does occur.
-    by_column = squares.sum(axis=0) / np.count_nonzero(squares, axis=0).clip(min=1)
+    by_column = squares.sum(axis=0) / (squares > 0).sum(axis=0).clip(min=1)
     if (wild := dominant(squares.sum(axis=1))).size:
-        cells = [f"{label(i)} ({column_label(X, squares[i].argmax())})" for i in wild]
+        cells = [f"{label(i)} ({column_label(X, squares[[i]].argmax())})" for i in wild]
         blamed, lost = listed(cells), "the other rows look alike"
         remedy = "Correct or drop such values (do they stand for 'missing'?)"
     elif (large := dominant(by_column)).size:
@@ -62,7 +60,8 @@ def warn_if_dominated(X: Table, squares: Array, label: Callable[[int], str]) -> 
 
 def dominant(sizes: Array) -> NDArray[np.intp]:
     """The few parts, if any, that make 95% of the sum, each 100 times a usual one."""
-    order = np.argsort(-sizes)[: np.count_nonzero(sizes)]
+    parts = np.flatnonzero(sizes)
+    order = parts[np.argsort(-sizes[parts])]
     ranked, n = sizes[order], len(order)
     after = ranked[::-1].cumsum()[-2::-1]  # What is left after each but the last.
     apart = (after < 0.05 * ranked.sum()) & (
@@ -79,17 +78,18 @@ def listed(names: list[str]) -> str:
 def warn_if_degenerate(kernel: Kernel, X: Table, inputs: Any) -> None:
     """Warn if the Gram matrix of these inputs is all but diagonal, or constant.
 
-    A few of its rows are read from left to right. On ordinary data, the first tile
-    already shows that it is neither.
+    A few of its rows speak for it. On ordinary data, their entries in their own
+    columns already show that it is neither, and the rest are never computed.
     """
     if (N := len(inputs)) < FEW_ROWS:
         return
-    probes = inputs[np.linspace(0, N - 1, min(N, PROBES), dtype=int)]
-    own = kernel._diagonal(probes)[:, None]
+    chosen = np.linspace(0, N - 1, min(N, PROBES), dtype=int)
+    probes, rest = inputs[chosen], np.delete(np.arange(N), chosen)
+    own = kernel.diagonal_of(probes)[:, None]
     counts = np.zeros((4, len(own)))
-    for part in cut(N, SIDE):
-        K, theirs = kernel._block(probes, inputs[part]), kernel._diagonal(inputs[part])
-        counts += count_pairs(K, own, theirs)
+    for columns in [chosen, *(rest[part] for part in cut(len(rest), SIDE))]:
+        Z = inputs[columns]
+        counts += count_pairs(kernel.block_of(probes, Z), own, kernel.diagonal_of(Z))
         copies, others, neighbours, distant = counts
         # Several copies make a category. A few are duplicates, and teach nothing new.
         connected = np.mean((neighbours > 0) | (copies > 3)) > 0.2

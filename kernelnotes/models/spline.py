@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils import Tags
 
@@ -143,4 +144,4 @@ def as_column(X: Table) -> Table:
     table = as_table(np.asarray(X)[:, None] if flat else X)
     if table.shape[1] != 1:
         raise ValueError(f"A spline takes one column, and X has {table.shape[1]}.")
-    return table
+    return table.toarray() if sparse.issparse(table) else table  # One number a row.

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg
-from scipy.spatial import KDTree
 from sklearn.base import clone
 
 from kernelnotes._numbers import Array
-from kernelnotes.kernels import Constant, Kernel, Periodic, Product, Scaled, Sum
+from kernelnotes.kernels import Constant, Kernel, Linear, Periodic, Product, Scaled, Sum
+from kernelnotes.kernels.columns import medians, spreads
+from kernelnotes.kernels.sparse_rows import Points, any_sparse
+from kernelnotes.kernels.stationary import distances
+from kernelnotes.memory import row_blocks
 
 WIDTHS = 8  # From the extent of the inputs down to the gaps between them.
 
@@ -29,9 +32,9 @@ def suggestions(
         if (name := f"{path}sigma") in free and has_length(part, X)
     }
     offsets = {
-        name: float(np.mean(X**2) * X.shape[1]) or 1.0
+        name: mean_variance(Linear(), X)
         for path, (_, X) in parts.items()
-        if (name := f"{path}offset") in free and isinstance(X, np.ndarray)
+        if (name := f"{path}offset") in free and are_vectors(X)
     }
     for rung in range(WIDTHS if ladders else 1):
         # Two like terms with one width would have one gradient, and never part.
@@ -48,35 +51,53 @@ def suggestions(
 def named_parts(kernel: Kernel, inputs: Any, path: str = "") -> Iterator[Any]:
     """The prefix of each part's parameters, with the part and its own inputs."""
     yield path, (kernel, inputs)
-    for name, (operand, X) in kernel._operands(inputs).items():
+    for name, (operand, X) in kernel.operands_of(inputs).items():
         yield from named_parts(operand, X, f"{path}{name}__")
+
+
+def are_vectors(inputs: Any) -> bool:
+    return (
+        any_sparse(inputs) or isinstance(inputs, np.ndarray) and inputs.dtype == float
+    )
+
+
+def column_spreads(X: Points) -> Array:
+    return spreads(X - medians(X), np.full(len(X), 1 / len(X)))
 
 
 def has_length(kernel: Kernel, inputs: Any) -> bool:
     """Whether its σ is in the units of inputs that vary."""
-    vectors = isinstance(inputs, np.ndarray) and inputs.dtype == float
-    return vectors and not isinstance(kernel, Periodic) and np.ptp(inputs, axis=0).any()
+    if isinstance(kernel, Periodic) or not are_vectors(inputs):
+        return False
+    return bool(column_spreads(inputs).any())
 
 
-def widths(X: Array, shape: tuple[int, ...]) -> Array:
+def widths(X: Points, shape: tuple[int, ...]) -> Array:
     """Values of σ, from twice the spread of X to the usual gap between neighbours."""
-    centred = X - X.mean(axis=0)
-    units = np.array([linalg.norm(column) for column in centred.T]) / np.sqrt(len(X))
-    units[np.ptp(X, axis=0) == 0] = 0
+    units = column_spreads(X)
     each = np.prod(shape) > 1  # Then every column is measured in its own spread.
     unit = np.where(units > 0, units, units.max()) if each else linalg.norm(units)
-    points = np.unique(centred / unit, axis=0)
-    gaps = KDTree(points).query(points[:: len(points) // 200 + 1], k=2)[0][:, 1]
     spread = linalg.norm(units / unit)
-    ladder = np.geomspace(2 * spread, min(np.median(gaps), spread / 4), WIDTHS)
+    ladder = np.geomspace(2 * spread, min(usual_gap(X, unit), spread / 4), WIDTHS)
     return np.multiply.outer(ladder, np.broadcast_to(unit, shape))
+
+
+def usual_gap(X: Points, unit: Any) -> float:
+    """The median distance from a point to the nearest other. Copies count as one."""
+    gaps = []
+    for rows in row_blocks(len(X), len(X)):
+        squares = distances(X[rows], X, unit, power=2)
+        is_first_copy = (squares == 0).argmax(axis=1) == np.arange(len(X))[rows]
+        nearest = squares.min(axis=1, where=squares > 0, initial=np.inf)
+        gaps.append(np.sqrt(nearest[is_first_copy]))
+    return float(np.median(np.concatenate(gaps)))
 
 
 def set_variance(
     kernel: Any, inputs: Any, free: Collection[str], variance: float, path: str = ""
 ) -> None:
     """Set the free weights in place, so that k(x, x) has this mean if it can."""
-    operands = kernel._operands(inputs)
+    operands = kernel.operands_of(inputs)
     weighted = isinstance(kernel, Scaled) and f"{path}weight" in free
     share = variance / 2 if isinstance(kernel, Sum) else 1.0 if weighted else variance
     for name, (operand, X) in operands.items():
@@ -90,4 +111,4 @@ def set_variance(
 
 
 def mean_variance(kernel: Kernel, inputs: Any) -> float:
-    return float(kernel._diagonal(inputs).mean()) or 1.0
+    return float(kernel.diagonal_of(inputs).mean()) or 1.0

@@ -1,10 +1,10 @@
 """The numerical work behind the models: arrays in, arrays out."""
 
-from kernelnotes.solvers.certificate import Certificate, certify
-from kernelnotes.solvers.driver import solve_dual
-from kernelnotes.solvers.dual import DualProblem
 from kernelnotes.solvers.separation import separating_hyperplane
-from kernelnotes.solvers.solution import Solution
+from kernelnotes.solvers.svm.certificate import Certificate, certify
+from kernelnotes.solvers.svm.problem import DualProblem
+from kernelnotes.solvers.svm.solution import Solution
+from kernelnotes.solvers.svm.solve import solve_dual
 
 __all__ = [
     "Certificate",

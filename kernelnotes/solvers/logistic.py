@@ -10,10 +10,9 @@ from scipy import linalg
 from scipy.special import expit, softmax
 from sklearn.exceptions import ConvergenceWarning
 
-from kernelnotes._numbers import Array
+from kernelnotes._numbers import EPS, Array
 from kernelnotes._warnings import warn
-from kernelnotes.solvers.dual import EPS
-from kernelnotes.solvers.newton import cholesky, ridge_system
+from kernelnotes.solvers.linalg import cholesky, ridge_system
 
 TINY = 1e-150  # Stands in for a curvature that has underflowed.
 MAX_STEPS = 500
@@ -79,7 +78,7 @@ class Softmax:
 
 def ridge_matrix(K: Array, lams: Array) -> Array:
     """The G for which c = Gg solves (K + diag λ) c + b1 = g and Σᵢ cᵢ = 0."""
-    factor, _ = cholesky(K, lams, shift=K.diagonal().max() or 1.0)
+    factor = cholesky(K, lams, shift=K.diagonal().max() or 1.0)
     G = linalg.lapack.dpotri(factor, overwrite_c=True)[0]
     for i in range(len(G)):  # LAPACK fills the upper triangle only.
         G[i + 1 :, i] = G[i, i + 1 :]

@@ -23,7 +23,7 @@ from threadpoolctl import threadpool_limits
 
 from kernelnotes._warnings import ScaleWarning
 from kernelnotes.kernels import Gaussian, Laplacian
-from kernelnotes.models import SVC, KernelRidge, NystroemRidge
+from kernelnotes.models import SVC, SVCCV, KernelRidge, NystroemRidge
 from kernelnotes.study.folds import Rows, splits, thinned
 
 METHODS = ("guessing", "linear", "kernel", "boosting")  # The simplest first.
@@ -86,14 +86,7 @@ def tune_and_fit(method: str, X: pd.DataFrame, y: pd.Series, groups: Rows) -> Pi
     prepare, regression = preparation(X), y.dtype == float
     ready, chosen = prepare.fit_transform(X), rival(method, regression, *X.shape)
     rows = thinned(y, SEARCH_ROWS if method == "kernel" else len(y))
-    search = GridSearchCV(
-        chosen.model,
-        chosen.grid,
-        scoring="neg_mean_squared_error" if regression else None,
-        cv=splits(y.iloc[rows], groups[rows], 3),
-        refit=False,
-        error_score="raise",
-    )
+    search = search_of(chosen, splits(y.iloc[rows], groups[rows], 3), regression)
     # On small tables, boosting's threads spend their time waiting for each other.
     with threadpool_limits(1, "openmp"):
         # A grid is meant to reach widths that are too small and too large.
@@ -101,3 +94,12 @@ def tune_and_fit(method: str, X: pd.DataFrame, y: pd.Series, groups: Rows) -> Pi
             search.fit(ready[rows], y.to_numpy()[rows])
         winner = clone(chosen.model).set_params(**search.best_params_)
         return make_pipeline(prepare, winner.fit(ready, y.to_numpy()))
+
+
+def search_of(chosen: Rival, folds: Any, regression: bool) -> Any:
+    """A grid search by squared error or by accuracy. The SVM has a quicker one."""
+    if isinstance(chosen.model, SVC):
+        return SVCCV(chosen.grid["kernel"], chosen.grid["C"], folds)
+    scoring = "neg_mean_squared_error" if regression else None
+    options: dict[str, Any] = {"cv": folds, "refit": False, "error_score": "raise"}
+    return GridSearchCV(chosen.model, chosen.grid, scoring=scoring, **options)

@@ -13,6 +13,7 @@ from sklearn.base import clone
 
 import kernelnotes as kn
 from kernelnotes import kernels
+from kernelnotes.kernels import tiling
 
 
 def dot(x, z):
@@ -142,11 +143,31 @@ def test_takes_inputs_as_they_come(kernel):
 
 
 @each_kernel
-def test_blocks_do_not_change_the_result(kernel, monkeypatch):
-    whole = kernel(POINTS)
-    monkeypatch.setattr(kernels.tiles, "SIDE", 6)
-    np.testing.assert_allclose(kernel(POINTS), whole, rtol=1e-14)
+def test_tiles_and_threads_do_not_change_the_result(kernel, monkeypatch):
+    whole, shapes, block_of = kernel(POINTS), [], kn.Kernel.block_of
+
+    def recorded(self, X, Z, *options):
+        shapes.append((len(X), len(Z)))
+        return block_of(self, X, Z, *options)
+
+    monkeypatch.setattr(kn.Kernel, "block_of", recorded)
+    monkeypatch.setattr(tiling, "SIDE", 6)
+    monkeypatch.setattr(tiling, "THREADED", 0)
+    for Z in (None, POINTS.copy()):  # The symmetric matrix, and the general one.
+        shapes.clear()
+        np.testing.assert_allclose(kernel(POINTS, Z), whole, rtol=1e-14)
+        assert (40, 40) not in shapes
+        assert sum(M * N for M, N in shapes if M * N <= 36) > 40 * 40 / 2
     np.testing.assert_allclose(kernel.diag(POINTS), whole.diagonal(), rtol=1e-14)
+
+
+@each_kernel
+def test_short_cuts_do_not_change_the_result(kernel, monkeypatch):
+    plain = kernel(POINTS)
+    monkeypatch.setattr(tiling, "SIDE", 6)
+    monkeypatch.setattr(tiling, "LARGE", 0)
+    np.testing.assert_allclose(kernel(POINTS), plain, rtol=1e-12)
+    np.testing.assert_allclose(kernel(POINTS[:15], POINTS), plain[:15], rtol=1e-12)
 
 
 @each_kernel

@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import kernelnotes as kn
 from kernelnotes.kernels.folded import REACH, Folded
-from kernelnotes.kernels.tiles import Gram, Tiles, cut
+from kernelnotes.kernels.gram.tiled import TiledGram
+from kernelnotes.kernels.tiling import Tiles, cut
 
 KERNELS = [
     kn.Gaussian([0.7, 2, 3]),
@@ -38,8 +39,8 @@ def test_cut_covers_every_row_once(n, size):
 @pytest.mark.parametrize("kernel", KERNELS, ids=repr)
 def test_every_operation_agrees_with_the_formula(kernel):
     X, c = points(700), points(700, 2, seed=1)
-    inputs = kernel._read(X)
-    K, tiles = kernel.formula(inputs, inputs), Gram(kernel, inputs).exact
+    inputs = kernel.read_inputs(X)
+    K, tiles = kernel.formula(inputs, inputs), TiledGram(kernel, inputs).tiles
     close = {"rtol": 1e-12, "atol": 1e-12}
     assert_allclose(kernel(X), K, **close)
     assert_array_equal(kernel(X), kernel(X).T)
@@ -51,7 +52,9 @@ def test_every_operation_agrees_with_the_formula(kernel):
 
 def test_a_gaussian_inside_a_composite_is_folded():
     kernel = KERNELS[4]
-    parts = Gram(kernel, kernel._read(points(50))).exact.kernel._parts()
+    parts = TiledGram(
+        kernel, kernel.read_inputs(points(50))
+    ).tiles.kernel.kernel_parts()
     assert [type(part) for part in parts].count(Folded) == 2
 
 
@@ -73,7 +76,7 @@ def test_new_points_may_be_anywhere():
     with np.errstate(over="ignore"):
         expected = by_differences(X, Z, 0.5).sum(axis=1)
     assert_allclose(h(X), expected, rtol=1e-11)
-    assert_array_equal(h._exceeds(X, 0.5), expected > 0.5)
+    assert_array_equal(h.exceeds(X, 0.5), expected > 0.5)
 
 
 @given(
@@ -87,9 +90,9 @@ def test_float32_stays_within_its_error_bound(d, reach, size, seed):
     Z *= reach / np.linalg.norm(Z, axis=1).max()
     X = np.vstack([Z[:20] + 0.1 / d, 3 * Z[:20]])
     c = size * points(300, 1, seed + 1)[:, 0]
-    rough = Tiles(kn.Gaussian(), X, Z).folded().rough()
-    assert rough.whole().dtype == np.float32
-    h, error = rough.bounded_product(c)
+    single = Tiles(kn.Gaussian(), X, Z).folded().in_float32()
+    assert single.whole().dtype == np.float32
+    h, error = single.bounded_product(c)
     assert (abs(h - by_differences(X, Z, 1) @ c) <= error).all()
     assert (error[:20] < 0.01 * abs(c).sum()).all()
 

@@ -14,8 +14,9 @@ from sklearn.utils import estimator_checks
 import kernelnotes as kn
 from kernelnotes import datasets, models
 
-# These have no free choice of kernel or are random, and are tested in their own files.
-OTHERS = {"SmoothingSpline", "RandomFourierFeatures", "Nystroem"}
+# These have no free choice of kernel, are random, or need more than a few rows. They
+# are tested in their own files.
+OTHERS = {"SmoothingSpline", "RandomFourierFeatures", "Nystroem", "SVCCV"}
 KERNEL_MODELS = [getattr(models, n) for n in models.__all__ if n not in OTHERS]
 MODELS = [M for M in KERNEL_MODELS if M not in (kn.KernelPCA, kn.OneClassSVM)]
 each_model = pytest.mark.parametrize("Model", KERNEL_MODELS)
@@ -41,7 +42,7 @@ def wave_for(Model, n):
 @estimator_checks.parametrize_with_checks(
     [
         Model(k)
-        for Model in KERNEL_MODELS
+        for Model in [*KERNEL_MODELS, kn.SVCCV]
         for k in (None, kn.Gaussian(3.0) + kn.Linear())
     ]
 )

@@ -10,7 +10,9 @@ from numpy.testing import assert_allclose
 from sklearn.exceptions import ConvergenceWarning
 
 import kernelnotes as kn
+from kernelnotes.models.svm import values
 from kernelnotes.solvers import DualProblem, certify, solve_dual
+from kernelnotes.solvers.svm import solve
 
 each_solver = pytest.mark.parametrize("solver", ["auto", "smo", "interior_point"])
 
@@ -83,7 +85,7 @@ def test_the_fit_is_the_exact_one_for_targets_moved_by_the_violation(seed, steps
     what=st.sampled_from(["cell", "target", "weight", "twins"]),
     factor=st.sampled_from([1e3, 1e6, 1e9]),
     kernel=st.sampled_from([None, kn.Gaussian(1.5), kn.Polynomial(2)]),
-    path=st.sampled_from(["interior_point", "smo", "tiles"]),
+    path=st.sampled_from(["interior_point", "smo", "auto", "tiles"]),
 )
 def test_the_fit_agrees_with_an_accurate_one_or_warns(
     seed, Model, what, factor, kernel, path
@@ -97,7 +99,8 @@ def test_the_fit_agrees_with_an_accurate_one_or_warns(
         pytest.MonkeyPatch.context() as patch,
         warnings.catch_warnings(record=True, action="always") as caught,
     ):
-        patch.setattr(kn.models.posing, "SMALL", 100)
+        for module in (values, solve) * (path == "tiles"):
+            patch.setattr(module, "SMALL", 100)
         model = Model(kernel, solver=solver).fit(X, y, weights)
     if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
         return

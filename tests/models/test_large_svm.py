@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_limits
 
 import kernelnotes as kn
 from kernelnotes.kernels.folded import Folded
-from kernelnotes.kernels.tiles import Gram
-from kernelnotes.solvers import active
+from kernelnotes.kernels.gram import cache
+from kernelnotes.kernels.gram.tiled import TiledGram
 
 pytestmark = pytest.mark.filterwarnings("error")
 KERNEL = kn.Gaussian.from_gamma(0.1)
@@ -83,7 +83,7 @@ def test_predict_follows_the_float64_score_even_at_the_boundary():
 
 
 def test_memory_is_far_below_one_gram_matrix(monkeypatch):
-    monkeypatch.setattr(active, "CACHE_BYTES", 2**23)
+    monkeypatch.setattr(cache, "CACHE_BYTES", 2**23)
     (X, y), new = data(12_000), np.zeros((300_000, 6))
     tracemalloc.start()
     try:
@@ -111,7 +111,7 @@ def test_what_tiles_cannot_finish_goes_to_the_interior_point():
 @pytest.mark.parametrize("N", [3000, 14_000])  # Only the first could be stored.
 @pytest.mark.parametrize("Model", [kn.SVC, kn.SVR, kn.OneClassSVM])
 def test_max_iter_ends_the_fit(N, Model, monkeypatch):
-    monkeypatch.delattr(Gram, "dense")  # No rescue may follow.
+    monkeypatch.delattr(TiledGram, "dense")  # No rescue may follow.
     with pytest.warns(ConvergenceWarning, match="after 20 steps at a relative gap"):
         assert Model(KERNEL, max_iter=20).fit(*data(N)).n_iter_ == 20
 

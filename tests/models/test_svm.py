@@ -189,7 +189,7 @@ def test_bad_labels_and_parameters(model, y, cause):
         model.fit(column(0, 1, 2), y)
 
 
-@pytest.mark.parametrize(("classes", "solver"), [(2, "smo"), (1000, "auto")])
+@pytest.mark.parametrize(("classes", "solver"), [(2, "smo"), (5000, "auto")])
 def test_a_fit_too_large_is_refused(classes, solver):
     with pytest.raises(kn.MemoryLimitError):
         kn.SVC(solver=solver).fit(np.zeros((50_000, 1)), np.arange(50_000) % classes)

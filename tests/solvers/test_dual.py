@@ -11,8 +11,9 @@ from sklearn.exceptions import ConvergenceWarning
 
 import kernelnotes as kn
 from kernelnotes import datasets
-from kernelnotes.solvers import DualProblem, certify, driver, solve_dual
-from kernelnotes.solvers.dual import best_intercepts
+from kernelnotes.solvers import DualProblem, certify, solve_dual
+from kernelnotes.solvers.svm import solve as driver
+from kernelnotes.solvers.svm.problem import best_intercepts
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 both_solvers = pytest.mark.parametrize("solver", ["interior_point", "smo"])
@@ -160,7 +161,9 @@ def test_stopping_short_warns_with_the_gap(solver, C):
 def test_larger_problems_go_to_smo_and_come_back_if_it_struggles(monkeypatch):
     monkeypatch.setattr(driver, "SMALL", 100)
     easy, hard = mixture_problem(400, 1.0), mixture_problem(400, 1e5)
-    assert solve_dual(easy).iterations == solve_dual(easy, "smo").iterations
+    assert (
+        solve_dual(easy, record=True).iterations == solve_dual(easy, "smo").iterations
+    )
     both, alone = solve_dual(hard, record=True), solve_dual(hard, "interior_point")
     np.testing.assert_array_equal(both.alpha, alone.alpha)
     assert both.iterations == 400**2 // 100 + alone.iterations == len(both.history) - 1

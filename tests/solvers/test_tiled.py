@@ -9,10 +9,13 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import kernelnotes as kn
-from kernelnotes.kernels.tiles import Gram
-from kernelnotes.solvers import DualProblem, active, certify, solve_dual
-from kernelnotes.solvers.tiled import TiledProblem, run_tiled
-from kernelnotes.solvers.working_set import (
+from kernelnotes.kernels.gram import cache as row_cache
+from kernelnotes.kernels.gram.tiled import TiledGram
+from kernelnotes.solvers import DualProblem, certify, solve_dual
+from kernelnotes.solvers.svm.active_set import ActiveSet
+from kernelnotes.solvers.svm.decomposition import by_decomposition
+from kernelnotes.solvers.svm.request import Request
+from kernelnotes.solvers.svm.working_set import (
     block_interior_point,
     block_newton,
     block_smo,
@@ -35,9 +38,13 @@ def problems(kernel, N, C, seed=0, noise=0.5, twins=0.0):
     X = rng.standard_normal((N, 3))
     X[: int(twins * N)] = X[rng.integers(N, size=int(twins * N))]
     y = np.where(X[:, 0] + X[:, 1] ** 2 + noise * rng.normal(size=N) > 1, 1, -1)
-    inputs = kernel._read(X)
+    inputs = kernel.read_inputs(X)
     stored = DualProblem(kernel.formula(inputs, inputs), y, C)
-    return TiledProblem(Gram(kernel, inputs), y, C), stored
+    return DualProblem(TiledGram(kernel, inputs), y, C), stored
+
+
+def decompose(problem, tol, limit):
+    return by_decomposition(problem, Request(tol=tol), limit, problem.corner())
 
 
 def assert_honest(solution, stored, tol):
@@ -58,7 +65,7 @@ def assert_honest(solution, stored, tol):
 def test_it_reaches_the_interior_points_optimum(kernel, C, twins, seed):
     prices = C * np.random.default_rng(seed).uniform(0.1, 2, 400)
     tiled, stored = problems(kernel, 400, prices, seed, twins=twins)
-    solution = run_tiled(tiled, 1e-4, 10**6, None)
+    solution = decompose(tiled, 1e-4, 10**6)
     assert_honest(solution, stored, 1e-4)
     best = solve_dual(stored, "interior_point").certificate
     assert (1 - 1e-4) * best.dual <= solution.certificate.dual <= (1 + 1e-9) * best.dual
@@ -67,15 +74,15 @@ def test_it_reaches_the_interior_points_optimum(kernel, C, twins, seed):
 @pytest.mark.parametrize("cache", [0, 2**18, 2**28])
 @pytest.mark.parametrize("kernel", [KERNELS[0], KERNELS[5]], ids=repr)
 def test_shrinking_with_a_cache_of_any_size(kernel, cache, monkeypatch):
-    monkeypatch.setattr(active, "CACHE_BYTES", cache)
+    monkeypatch.setattr(row_cache, "CACHE_BYTES", cache)
     tiled, stored = problems(kernel, 3500, 5)
-    assert_honest(run_tiled(tiled, 1e-4, 10**6, None), stored, 1e-4)
+    assert_honest(decompose(tiled, 1e-4, 10**6), stored, 1e-4)
 
 
 def test_the_upkeep_of_r_survives_moves_and_shrinking():
     tiled, stored = problems(KERNELS[0], 600, 1)
     rng, c = np.random.default_rng(0), np.zeros(600)
-    a = active.Active(tiled.K.exact, c, stored.y, c - 1, c + 1)
+    a = ActiveSet(tiled.K.for_search(in_float32=False), c, stored.y, c - 1, c + 1)
     for turn in range(12):
         points = rng.choice(len(a.c), 100 if turn % 2 else 5, replace=False)
         a.move(points, rng.normal(size=len(points)).clip(-1, 1))
@@ -87,23 +94,23 @@ def test_the_upkeep_of_r_survives_moves_and_shrinking():
 
 def test_a_tolerance_beyond_float32():
     tiled, stored = problems(KERNELS[0], 1500, 10)
-    assert_honest(run_tiled(tiled, 1e-10, 10**6, None), stored, 1e-10)
+    assert_honest(decompose(tiled, 1e-10, 10**6), stored, 1e-10)
 
 
 def test_an_impossible_tolerance_ends_before_the_limit():
-    solution = run_tiled(problems(KERNELS[0], 1200, 1)[0], 0, 10**6, None)
+    solution = decompose(problems(KERNELS[0], 1200, 1)[0], 0, 10**6)
     assert solution.iterations < 10**5 and solution.certificate.proves(1e-11)
 
 
 @pytest.mark.parametrize("kernel", [kn.Linear(), kn.Gaussian(2)], ids=repr)
 def test_a_high_price_on_a_singular_matrix_takes_few_steps(kernel):
     tiled, stored = problems(kernel, 1500, 3000)
-    assert_honest(run_tiled(tiled, 1e-4, 60_000, None), stored, 1e-4)
+    assert_honest(decompose(tiled, 1e-4, 60_000), stored, 1e-4)
 
 
 def test_a_hard_margin():
     tiled, stored = problems(kn.Gaussian(0.7), 1500, np.inf, noise=0)
-    assert_honest(run_tiled(tiled, 1e-4, 10**6, None), stored, 1e-4)
+    assert_honest(decompose(tiled, 1e-4, 10**6), stored, 1e-4)
 
 
 def test_a_certificate_needs_no_solver():
@@ -116,7 +123,7 @@ def test_a_certificate_needs_no_solver():
 
 
 def test_the_limit_on_steps_is_kept():
-    solution = run_tiled(problems(KERNELS[0], 1200, 1)[0], 1e-4, 7, None)
+    solution = decompose(problems(KERNELS[0], 1200, 1)[0], 1e-4, 7)
     assert solution.iterations == 7 and np.count_nonzero(solution.alpha) <= 14
 
 

@@ -1,0 +1,1 @@
+"""Gram matrices, stored or in tiles, behind one interface."""

@@ -1,0 +1,142 @@
+"""Novelty detection: the same dual, with one class and a fixed total."""
+
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import OutlierMixin
+
+from kernelnotes._inputs import as_weights
+from kernelnotes._numbers import Array
+from kernelnotes._tables import Table
+from kernelnotes.kernels import Kernel
+from kernelnotes.models.base import select
+from kernelnotes.models.svm.base import Attributes, SupportVectorModel, solve_single
+from kernelnotes.models.svm.machines import Machines
+from kernelnotes.models.svm.values import Computed
+from kernelnotes.solvers import DualProblem
+from kernelnotes.solvers.svm.request import Request
+
+
+class OneClassSVM(OutlierMixin, SupportVectorModel):
+    """Minimise ½ ‖h‖² + νN b + Σᵢ max(0, −f(xᵢ)) over f = h + b.
+
+    The region f ≥ 0 leaves out at most the share ν of the training rows, and at least
+    that share are support vectors. Use a kernel that falls off with distance.
+
+    Parameters
+    ----------
+    kernel : Kernel or None
+        None is the Gaussian whose 2σ² is the total variance of the training inputs.
+    nu : float
+        ν, above 0 and at most 1.
+    solver, tol, max_iter, verbose
+        As in `SVC`.
+
+    Attributes
+    ----------
+    kernel_ : Kernel
+        The kernel used.
+    function_ : Expansion
+        The function h, with the coefficients αᵢ.
+    intercept_ : ndarray of shape (1,)
+        The intercept b.
+    offset_ : float
+        The level of h below which a point is novel. It is −b, lowered by the solver's
+        error so that the points on the boundary count as inside.
+    alpha_ : ndarray of shape (N,)
+        The multipliers, between 0 and each row's weight. They add up to νN.
+    slack_ : ndarray of shape (N,)
+        max(0, −f(xᵢ)).
+    support_ : ndarray
+        The indices of the rows with αᵢ > 0.
+    support_vectors_ : array
+        Their inputs.
+    dual_coef_ : ndarray of shape (1, support vectors)
+        Their multipliers.
+    n_iter_ : int
+        The number of solver steps.
+    certificate_ : solvers.Certificate
+        The proof of how close the fit is to the optimum.
+
+    Examples
+    --------
+    >>> import kernelnotes as kn
+    >>> model = OneClassSVM(kn.Gaussian(2.0), nu=0.2).fit([[0], [1], [2]])
+    >>> model.alpha_.round(6), model.predict([[-1], [0], [1.5], [3]])
+    (array([0.3, 0. , 0.3]), array([-1,  1,  1, -1]))
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel | None = None,
+        nu: float = 0.5,
+        *,
+        solver: str = "auto",
+        tol: float = 1e-6,
+        max_iter: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.kernel = kernel
+        self.nu = nu
+        self.solver = solver
+        self.tol = tol
+        self.max_iter = max_iter
+        self.verbose = verbose
+
+    def fit(
+        self, X: Table, y: Any = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Find the region in which the rows of X lie. Any y is ignored.
+
+        A weight counts its row that many times, so zero leaves it out.
+        """
+        return super().fit(X, y, sample_weight)
+
+    def score_samples(self, X: Table) -> Array:
+        """h(x), which is high where the training points are."""
+        X = self._checked(X)
+        return self.function_(X)
+
+    def decision_function(self, X: Table) -> Array:
+        """h(x) − ``offset_``, which is negative at a novel point."""
+        return self.score_samples(X) - self.offset_
+
+    def predict(self, X: Table) -> NDArray[np.int_]:
+        """+1 inside the region or on its boundary, and −1 outside."""
+        return np.where(self.decision_function(X) >= 0, 1, -1)
+
+    def _read(self, X: Table, y: Any, sample_weight: Any) -> tuple[None, Array]:
+        return None, as_weights(sample_weight, X.shape[0])
+
+    def _request(self) -> Request:
+        if not (isinstance(self.nu, Real) and 0 < float(self.nu) <= 1):
+            raise ValueError(f"nu must be above 0 and at most 1; got {self.nu!r}.")
+        return Request(self.solver, self.tol, self.max_iter)
+
+    def _solve(
+        self, values: Computed, targets: None, weights: Array, request: Request
+    ) -> tuple[Machines, Attributes]:
+        used = weights > 0
+        inputs, C = select(values.inputs, used), weights[used]
+        problem = one_class_problem(values.kernel, inputs, C, self.nu, values.tiled)
+        solution = solve_single(problem, request, self.verbose)
+
+        machine = Machines(np.zeros(len(weights), dtype=int))
+        machine.c[used, 0], machine.slack[used, 0] = solution.alpha, solution.slack
+        machine.numbers[:, 0] = solution.numbers
+        certificate = solution.certificate
+        noise = 10 * certificate.round_off + 1e-10 * certificate.scale
+        error = solution.slack[solution.alpha < C].max(initial=0) + noise
+        offset = float(-solution.b - error)
+        return machine, {"n_iter_": solution.iterations, "offset_": offset}
+
+
+def one_class_problem(
+    kernel: Kernel, inputs: Any, C: Array, nu: float, tiled: bool
+) -> DualProblem:
+    """Every f(xᵢ) should be above 0, and the α add up to the share ν of their caps."""
+    K = Computed(kernel, inputs, tiled).gram(np.arange(len(C)))
+    sides, targets = np.ones(len(C)), np.zeros(len(C))
+    return DualProblem(K, sides, C, targets=targets, total=nu * C.sum())

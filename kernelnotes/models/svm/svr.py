@@ -1,0 +1,142 @@
+"""Support vector regression: the classifier's dual, with every point taken twice."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import RegressorMixin
+
+from kernelnotes._inputs import as_flat, as_targets, as_weights
+from kernelnotes._numbers import Array, require_non_negative
+from kernelnotes._tables import Table
+from kernelnotes._warnings import warn
+from kernelnotes.kernels import Kernel
+from kernelnotes.models.base import select
+from kernelnotes.models.svm.base import Attributes, SupportVectorModel, solve_single
+from kernelnotes.models.svm.machines import Machines
+from kernelnotes.models.svm.values import Computed
+from kernelnotes.solvers import DualProblem
+from kernelnotes.solvers.svm.request import Request
+
+
+class SVR(RegressorMixin, SupportVectorModel):
+    """Minimise ½ ‖h‖² + C Σᵢ max(0, abs(yᵢ − f(xᵢ)) − ε) over f = h + b.
+
+    Parameters
+    ----------
+    kernel : Kernel or None
+        None is the Gaussian whose 2σ² is the total variance of the training inputs.
+    C : float
+        The penalty on error beyond the tube: positive and finite.
+    epsilon : float
+        The half-width ε ≥ 0 of the tube, in the units of y. If it is wide enough to
+        hold all the targets, the fit is a constant and there is a warning.
+    solver, tol, max_iter, verbose
+        As in `SVC`. The dual has two unknowns for each row, so tiles are used above
+        500 rows.
+
+    Attributes
+    ----------
+    kernel_ : Kernel
+        The kernel used.
+    function_ : Expansion
+        The function h, with the coefficients cᵢ = αᵢ⁺ − αᵢ⁻.
+    intercept_ : ndarray of shape (1,)
+        The intercept b.
+    alpha_ : ndarray of shape (2, N)
+        The multipliers α⁺, which pull f up, and α⁻, which pull it down.
+    slack_ : ndarray of shape (N,)
+        How far each target lies outside the tube.
+    support_ : ndarray
+        The indices of the rows with cᵢ ≠ 0.
+    support_vectors_ : array
+        Their inputs.
+    dual_coef_ : ndarray of shape (1, support vectors)
+        Their coefficients.
+    n_iter_ : int
+        The number of solver steps.
+    certificate_ : solvers.Certificate
+        The proof of how close the fit is to the optimum.
+
+    Examples
+    --------
+    >>> import kernelnotes as kn
+    >>> model = SVR(kn.Linear(), C=10, epsilon=0.5).fit([[0], [1], [2]], [0, 2, 3])
+    >>> model.predict([[0], [1], [2]]).round(6)
+    array([0.5, 1.5, 2.5])
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel | None = None,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        *,
+        solver: str = "auto",
+        tol: float = 1e-6,
+        max_iter: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.epsilon = epsilon
+        self.solver = solver
+        self.tol = tol
+        self.max_iter = max_iter
+        self.verbose = verbose
+
+    @property
+    def alpha_(self) -> Array:
+        c = self.function_.coefficients
+        return np.maximum([c, -c], 0) + 0.0
+
+    def predict(self, X: Table) -> Array:
+        """f(x) = Σᵢ cᵢ k(xᵢ, x) + b at each row of X."""
+        return self._score(X)
+
+    def _read(self, X: Table, y: Any, sample_weight: Any) -> tuple[Array, Array]:
+        targets = as_flat(as_targets(y, X))
+        return targets, as_weights(sample_weight, len(targets))
+
+    def _request(self) -> Request:
+        require_non_negative("epsilon", self.epsilon)
+        if not (isinstance(self.C, Real) and 0 < float(self.C) < np.inf):
+            raise ValueError(f"C must be positive and finite; got {self.C!r}.")
+        return Request(self.solver, self.tol, self.max_iter)
+
+    def _solve(
+        self, values: Computed, targets: Array, weights: Array, request: Request
+    ) -> tuple[Machines, Attributes]:
+        used = weights > 0
+        middle = float(np.median(targets[used]))  # A large offset would cost digits.
+        t, C = targets[used] - middle, self.C * weights[used]
+        inputs = select(values.inputs, used)
+        problem = tube_problem(values.kernel, inputs, t, C, self.epsilon, values.tiled)
+        solution = solve_single(problem, request, self.verbose)
+        if np.ptp(t) <= 2 * self.epsilon:
+            warn_swallowed(np.ptp(t), self.epsilon)
+
+        machine = Machines(np.zeros(len(weights), dtype=int))
+        machine.c[used, 0] = np.subtract(*solution.alpha.reshape(2, -1))
+        machine.slack[used, 0] = solution.slack.reshape(2, -1).sum(axis=0)
+        machine.numbers[:, 0] = solution.numbers
+        machine.b[0] += middle
+        return machine, {"n_iter_": solution.iterations}
+
+
+def tube_problem(
+    kernel: Kernel, inputs: Any, y: Array, C: Array, epsilon: float, tiled: bool
+) -> DualProblem:
+    """Each row comes twice. First f should be above yᵢ − ε, and then below yᵢ + ε."""
+    K = Computed(kernel, inputs, tiled).gram(np.arange(len(y)), repeats=2)
+    sides, targets = np.repeat([1, -1], len(y)), np.append(y - epsilon, y + epsilon)
+    return DualProblem(K, sides, np.tile(C, 2), targets=targets)
+
+
+def warn_swallowed(extent: float, epsilon: float) -> None:
+    advice = "Lower epsilon, or scale y." if extent else "They are all equal."
+    warn(
+        "The fit is a constant, with no support vector: the targets span "
+        f"{extent:.3g}, so a flat tube with epsilon = {epsilon:g} holds them all. "
+        + advice,
+    )

@@ -1,0 +1,42 @@
+"""Cholesky's method, and the linear system that every Newton step here comes to."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import get_lapack_funcs
+
+from kernelnotes._numbers import Array
+
+System = Callable[[Array, float], tuple[Array, float]]
+
+
+def ridge_system(K: Array, lam: Array | float) -> System:
+    """Factorise once, to solve (K + diag λ) c + b1 = g, Σᵢ cᵢ = total for any g.
+
+    g may have several columns. The work is done in the precision of K.
+    """
+    # A constant added to K changes only b, and keeps v and u below from cancelling.
+    shift = K.diagonal().max() or 1.0
+    factor, substitute = cholesky(K, lam, shift), get_lapack_funcs("potrs", [K])
+    u = substitute(factor, np.ones(len(K)))[0].astype(float)
+
+    def solve(g: Array, total: float) -> tuple[Array, float]:
+        v = substitute(factor, g)[0].astype(float)
+        b = (v.sum(axis=0) - total) / u.sum()
+        return v - np.multiply.outer(u, b), b + shift * total
+
+    return solve
+
+
+def cholesky(K: Array, lam: Array | float, shift: float) -> Array:
+    """The upper factor of K + shift + diag λ. If round-off demands it, λ is raised."""
+    factorise, jitter = get_lapack_funcs("potrf", [K]), float(np.finfo(K.dtype).eps)
+    while jitter < 10:
+        A = K + shift
+        A.flat[:: len(K) + 1] += lam + jitter * shift
+        # The transpose is the same matrix, in the order that LAPACK overwrites.
+        factor, failed = factorise(A.T, overwrite_a=True, clean=False)
+        if not failed:
+            return factor
+        jitter *= 10
+    raise ValueError("K has a negative eigenvalue, so it is not a Gram matrix.")

@@ -1,0 +1,217 @@
+"""How good is this α? An answer that takes no solver's word for anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kernelnotes._numbers import EPS, Array
+from kernelnotes.solvers.svm.problem import (
+    DualProblem,
+    best_intercepts,
+    dot,
+    pick,
+    plain,
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate:
+    """Two values that trap the optimum: if α is feasible, dual ≤ optimum ≤ primal.
+
+    One huge term can swamp both values, and so can a constant that all scores share.
+    So the KKT conditions are judged too, point by point, in the scale of the scores.
+
+    Attributes
+    ----------
+    primal : float
+        P at the classifier that α and b define. With a hard margin, that
+        classifier is first scaled until its least yᵢ f(xᵢ) is 1, and P is infinite
+        if it does not separate the classes.
+    dual : float
+        D(α).
+    residuals : dict
+        The largest violation of each KKT condition: ``"box"``, ``"balance"``,
+        ``"margin"`` (primal feasibility, which only a hard margin can miss),
+        ``"alpha_slackness"`` and ``"mu_slackness"``.
+    feasible : bool
+        Whether α meets its constraints, to within 1e-9 of Σᵢ αᵢ.
+    round_off : float
+        An estimate of the error that float64 leaves in a score f(xᵢ).
+    violation : float
+        The most by which a score f(xᵢ) lies on the side of its margin that αᵢ forbids.
+        The fit is the exact optimum for targets that are moved by about so much. It
+        is NaN in a model that was stored without it.
+    scale : float
+        The size of a difference in score that matters: the spread of the middle half
+        of the scores or one support vector's own part in them, but at most the spread
+        of the targets (1 for a classifier).
+    """
+
+    primal: float
+    dual: float
+    residuals: dict[str, float]
+    feasible: bool
+    round_off: float
+    violation: float = np.nan
+    scale: float = 1.0
+
+    LENGTH = 11  # Of its `numbers`.
+
+    @classmethod
+    def from_numbers(cls, numbers: Sequence[Any]) -> Self:
+        """The certificate whose `numbers` these are. A stack has an array for each."""
+        primal, dual, feasible, round_off, violation, scale, *rest = numbers
+        residuals = dict(zip(CONDITIONS, rest, strict=True))
+        return cls(primal, dual, residuals, feasible > 0, round_off, violation, scale)
+
+    @property
+    def numbers(self) -> list[float]:
+        """All of its fields in a row, which is how a model keeps thousands of them."""
+        rest = [self.residuals.get(name, 0.0) for name in CONDITIONS]
+        errors = [self.round_off, self.violation, self.scale]
+        return [self.primal, self.dual, self.feasible, *errors, *rest]
+
+    @property
+    def gap(self) -> float:
+        """P − D. Round-off can make it slightly negative."""
+        return self.primal - self.dual
+
+    @property
+    def relative_gap(self) -> float:
+        """P − D, divided by the size of P."""
+        with np.errstate(all="ignore"):
+            ratio = np.sign(self.primal) - np.divide(self.dual, abs(self.primal))
+        return plain(np.where(self.primal, ratio, np.where(self.dual < 0, np.inf, 0.0)))
+
+    def proves(self, tol: float) -> bool:
+        """Whether α is feasible, with a relative gap and a violation that meet ``tol``.
+
+        The objective is quadratic in the scores. So a gap of ``tol`` goes with a
+        violation of √tol times their scale, beyond what round-off explains.
+        """
+        return self.shortfall <= tol
+
+    @cached_property
+    def shortfall(self) -> float:
+        """The least ``tol`` that it proves."""
+        excess = self.violation - 10 * self.round_off
+        with np.errstate(all="ignore"):
+            miss = np.where(excess > 0, np.minimum(np.divide(excess, self.scale), 1), 0)
+        worst = np.maximum(abs(self.relative_gap), miss**2)
+        return plain(np.where(self.feasible, worst, np.inf))
+
+    def __repr__(self) -> str:
+        rows = {"primal P": f"{self.primal:.8g}", "dual D": f"{self.dual:.8g}"}
+        # Digits that are round-off would differ from one computer to the next.
+        size = abs(self.primal) if np.isfinite(self.primal) else 1.0
+        rows["gap P - D"] = rounded(self.gap, 1e-9 * size)
+        rows["relative gap"] = rounded(self.relative_gap, 1e-9)
+        for name, value in self.residuals.items():
+            rows[CONDITIONS[name]] = rounded(
+                value, 1e-9 * (1 if name == "margin" else size)
+            )
+        if not np.isnan(self.violation):
+            rows["violation / scale"] = rounded(self.violation / self.scale, 1e-9)
+        if not self.feasible:
+            rows["dual D"] += "  (no bound: alpha is not feasible)"
+        return "\n".join(f"{name:26}{value}" for name, value in rows.items())
+
+
+CONDITIONS = {  # In ASCII, which every console can print.
+    "box": "0 <= alpha <= C",
+    "balance": "sum(alpha y) = 0",
+    "margin": "y f >= 1 - xi",
+    "alpha_slackness": "alpha (y f - 1 + xi) = 0",
+    "mu_slackness": "(C - alpha) xi = 0",
+}
+
+
+def rounded(value: float, floor: float) -> str:
+    """Three digits, or the power of ten above ``floor`` if the value is below it."""
+    bound = 10 ** np.ceil(np.log10(floor or 1e-9) - 1e-6)
+    return f"below {bound:.0e}" if abs(value) < bound else f"{value:.3g}"
+
+
+def certify(
+    problem: DualProblem, alpha: ArrayLike, b: float | None = None
+) -> Certificate:
+    """Judge any multipliers α and intercept b, from the problem's data alone.
+
+    Without a b, the best one for this α is used.
+
+    Examples
+    --------
+    >>> problem = DualProblem(K=[[1, -1], [-1, 1]], y=[-1, 1], C=1.0)
+    >>> certify(problem, [0.25, 0.25]).gap, certify(problem, [0.5, 0.5]).gap
+    (0.75, 0.0)
+    """
+    alpha = as_multipliers(alpha, problem)
+    r = problem.residuals(alpha)
+    if b is None:
+        b = sum(best_intercepts(r, problem.y, problem.C, problem.total)) / 2
+    return Certificate.from_numbers(measure(problem, alpha, r, b))
+
+
+def measure(problem: DualProblem, alpha: Array, r: Array, b: Any) -> list[Any]:
+    """The `numbers` of a certificate, given the residuals r of this α."""
+    y, C, t, total = problem.y, problem.C, problem.targets, problem.total
+    c, beyond = alpha * y, y * (b - r)  # For a classifier, the second is yᵢ f(xᵢ) − 1.
+    norm2 = dot(c, t - r)  # ‖h‖² = cᵀKc
+
+    if problem.hard:  # There is no slack, and so no μ.
+        slack = mu = np.zeros(len(y))
+        least = 1 + beyond.min()
+        primal = norm2 / 2 / least**2 if least > 0 else np.inf
+    else:
+        slack, mu = np.maximum(0, -beyond), C - alpha
+        primal = norm2 / 2 + total * b + dot(C, slack)
+    dual, surplus = dot(t, c) - norm2 / 2, beyond + slack
+
+    box = np.maximum(-alpha, alpha - C).max(axis=0, initial=0)
+    balance = abs(c.sum(axis=0) - total)
+    feasible = box + balance <= 1e-9 * alpha.sum(axis=0)
+    margin = (-surplus).max(axis=0, initial=0)
+    slackness = [abs(product).max(axis=0) for product in (alpha * surplus, mu * slack)]
+    round_off = problem.round_off(alpha) + EPS * (abs(b) + problem.target_spread)
+    miss, scale = violation(problem, alpha, beyond), score_scale(problem, alpha, t - r)
+    verdict = [primal, dual, feasible, round_off, miss, scale]
+    numbers = np.array([*verdict, box, balance, margin, *slackness])
+    return numbers.tolist() if numbers.ndim == 1 else list(numbers)
+
+
+def violation(problem: DualProblem, alpha: Array, beyond: Array) -> Any:
+    """A point beyond its margin should have α = 0, and one short of it α = C.
+
+    A multiplier counts as there if moving it, and N like it, would change a score by
+    less than the miss.
+    """
+    room = abs(np.where(beyond > 0, alpha, problem.C - alpha))
+    return np.minimum(abs(beyond), len(alpha) * problem.R2 * room).max(axis=0)
+
+
+def score_scale(problem: DualProblem, alpha: Array, h: Array) -> Any:
+    """The size of a difference in score that matters. No outlier can inflate it.
+
+    It is the width of the middle half of the scores. If that is more, it is what one
+    support vector adds to its own score and not to a new point's. It never exceeds the
+    spread of the targets.
+    """
+    ordered, most = np.sort(h, axis=0), problem.target_spread or np.inf
+    middle = ordered[-1 - len(h) // 4] - ordered[len(h) // 4]
+    if (middle >= most).all():
+        return np.minimum(middle, most)
+    used, sizes = (alpha > 0).sum(axis=0), np.where(alpha > 0, alpha, np.inf)
+    sizes.sort(axis=0)
+    typical = (pick(sizes, used // 2) + pick(sizes, (used - 1) // 2)) / 2  # The median.
+    return np.minimum(np.maximum(middle, problem.spacing * typical), most)
+
+
+def as_multipliers(alpha: ArrayLike, problem: DualProblem) -> Array:
+    values = np.asarray(alpha, dtype=np.float64)
+    if values.shape != problem.y.shape or not np.isfinite(values).all():
+        raise ValueError(f"alpha must hold {len(problem.y)} finite numbers.")
+    return values

@@ -1,0 +1,120 @@
+"""Bounds on the work for fixed problems. A broken short cut is still right, but slow.
+
+Each bound is about half as much again as the work now done.
+"""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.datasets import make_blobs, make_classification
+
+import kernelnotes as kn
+from kernelnotes.kernels.gram.stored import StoredGram
+from kernelnotes.kernels.tiling import Tiles
+from kernelnotes.solvers import DualProblem, linalg
+from kernelnotes.solvers.svm import many
+from kernelnotes.solvers.svm.lockstep import Lockstep
+from kernelnotes.solvers.svm.smo import OVERSHOOT, pair_steps
+from kernelnotes.solvers.svm.stack import Stack
+
+KERNEL = kn.Gaussian(3.0)
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """Kernel values by their type, rows³ of factorisations, and problems left alone."""
+    counts = {"float32": [], "float64": [], "cubes": [], "alone": []}
+
+    def count(owner, name, measure):
+        original = getattr(owner, name)
+
+        def counted(*arguments):
+            key, amount = measure(*arguments)
+            counts[key].append(amount)  # Threads may append, but not add.
+            return original(*arguments)
+
+        monkeypatch.setattr(owner, name, counted)
+
+    count(Tiles, "tile", lambda K, X, Z: (K.dtype.name, len(X) * len(Z) / 1e6))
+    count(linalg, "cholesky", lambda K, *_: ("cubes", len(K) ** 3 / 1e6))
+    count(many, "solve", lambda *_: ("alone", 1))
+    return lambda: {key: sum(amounts) for key, amounts in counts.items()}
+
+
+def noisy(N, stray=0.0):
+    X, y = make_classification(N, 20, n_informative=10, flip_y=0.05, random_state=0)
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    X[0, 0] += stray
+    return X, y
+
+
+def blobs(N, classes):
+    return make_blobs(N, 8, centers=classes, cluster_std=3, random_state=0)
+
+
+# The model and its data; then steps, and millions of float32 values, of float64 values
+# and of cubes, and the problems that the driver solves one by one.
+CASES = {
+    "small": (kn.SVC(KERNEL), noisy(200), [400, 0, 0.06, 3, 1]),
+    "a thousand rows": (kn.SVC(KERNEL), noisy(1000), [1300, 0, 0.9, 40, 1]),
+    "large": (kn.SVC(KERNEL), noisy(8000), [4700, 70, 7.5, 3000, 1]),
+    "many free points": (kn.SVC(KERNEL, 30), noisy(6000), [9500, 60, 4, 30000, 1]),
+    "a stray cell": (kn.SVC(KERNEL), noisy(8000, stray=90), [4700, 70, 7.5, 3000, 1]),
+    "a composite": (
+        kn.SVC(KERNEL + 0.01 * kn.Linear()),
+        noisy(8000),
+        [5000, 70, 8.5, 4000, 1],
+    ),
+    "a cubic": (kn.SVC(kn.Polynomial(3)), noisy(3000), [11000, 0, 21, 5000, 1]),
+    "many classes": (kn.SVC(KERNEL), blobs(1200, 40), [380000, 0, 1.3, 20, 3]),
+    "large classes": (
+        kn.SVC(kn.Gaussian(12.0), 10),
+        blobs(7000, 8),
+        [9000, 10, 2, 20, 3],
+    ),
+    "a search": (
+        kn.SVCCV(KERNEL, [0.1, 1, 10, 100]),
+        noisy(1500),
+        [1200, 5, 2.6, 7000, 21],
+    ),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", CASES)
+def test_the_work_is_bounded(name, work):
+    model, data, bounds = CASES[name]
+    done = {"steps": model.fit(*data).n_iter_.sum(), **work()}
+    over = {k: v for (k, v), most in zip(done.items(), bounds, strict=True) if v > most}
+    assert not over
+
+
+@pytest.mark.parametrize("second_order", [False, True])
+def test_a_step_in_all_problems_is_the_step_in_each(second_order):
+    (X, labels), rng = noisy(90), np.random.default_rng(0)
+    gram = StoredGram(KERNEL(X) + np.diag(rng.random(90)))
+    points = rng.permutation(90).reshape(30, 3)
+    stack = Stack(gram, points, 2.0 * labels[points] - 1, rng.uniform(0.2, 2, (30, 3)))
+    together = Lockstep(stack, np.zeros((30, 3)))
+    for _ in range(15):
+        together.step(second_order)
+    for p in range(3):
+        problem, c = stack.alone(p), np.zeros(30)
+        first_order = 0 if second_order else 15
+        steps = pair_steps(problem.K, c, problem.y, problem.box, OVERSHOOT, first_order)
+        list(islice(steps, 16))
+        assert_allclose(together.box[0, p], c, atol=1e-5)
+
+
+def test_a_warm_start_is_feasible_and_saves_steps():
+    X, labels = noisy(1500)
+    y = 2.0 * labels[:, None] - 1
+    stack = Stack(StoredGram(KERNEL(X)), np.arange(1500)[:, None], y, abs(y))
+    for Cs in [0.01, 0.04], [100, 400]:  # Most at their walls, and most free.
+        first, second = many.solve_path(stack, np.array(Cs), many.Request())
+        start = many.warm_start(first, Cs[0] * stack.C, Cs[1] * stack.C)[:, 0]
+        problem = DualProblem(stack.gram, y[:, 0], Cs[1])
+        assert kn.solvers.certify(problem, start).feasible
+        assert second.numbers[4] < kn.solvers.solve_dual(problem).iterations / 2
