@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from data import Array, read_libsvm, read_table
-from sklearn.datasets import make_classification, make_friedman1
+from sklearn.datasets import load_digits, make_classification, make_friedman1
 from sklearn.preprocessing import scale
 
 SPACES = {"sep": r"\s+", "header": None}
@@ -14,12 +14,13 @@ SPACES = {"sep": r"\s+", "header": None}
 
 @dataclass
 class Problem:
-    """An SVM with the kernel exp(−gamma ‖x − z‖²)."""
+    """An SVM with the kernel exp(−gamma ‖x − z‖²) or, with a degree, (xᵀz + 1)ᵖ."""
 
     X: Array
     y: Any
     C: float
     gamma: float
+    degree: int = 0
 
 
 def two_class_problems(folder: Path | None) -> dict[str, Problem]:
@@ -33,6 +34,33 @@ def two_class_problems(folder: Path | None) -> dict[str, Problem]:
         "letter": Problem(letter.X, letter.y <= "M", 10, 1 / 16),
         "a9a": Problem(*read_libsvm(folder / "a9a", d=123), 1, 0.05),
         "usps": Problem(usps[:, 1:].copy(), usps[:, 0] % 2, 10, 1 / 128),
+    }
+
+
+def everyday_problems(folder: Path | None) -> dict[str, Problem]:
+    digits, noisy = load_digits(), generated(3000, 20, C=1)
+    X, y = make_classification(
+        3000,
+        20,
+        n_informative=15,
+        n_classes=100,
+        n_clusters_per_class=1,
+        random_state=0,
+    )
+    return {
+        **{
+            f"Two classes, {N:,} rows": generated(N, 20, C=1) for N in (200, 1000, 2000)
+        },
+        "Two classes, 20,000 rows, C = 30": generated(20_000, 20, C=30),
+        "The digits, ten classes": Problem(
+            digits.data, digits.target, 1, 1 / (64 * digits.data.var())
+        ),
+        "26 classes": many_classes(folder),
+        "100 classes, 3,000 rows": Problem(scale(X), y, 1, 1 / 20),
+        "`Polynomial(3)`, 3,000 rows": Problem(noisy.X, noisy.y, 1, 1, degree=3),
+        "The same, with inputs ÷ √20": Problem(
+            noisy.X / 20**0.5, noisy.y, 1, 1, degree=3
+        ),
     }
 
 

@@ -2,101 +2,30 @@
 
 import time
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from data import Array, command_line
-from problems import Problem, generated, many_classes, regression, two_class_problems
-from sklearn import decomposition, kernel_approximation, kernel_ridge, linear_model, svm
+from data import command_line
+from problems import generated, regression
+from sklearn import decomposition, kernel_approximation, kernel_ridge, linear_model
 from sklearn.datasets import make_friedman1
 from sklearn.metrics import root_mean_squared_error
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from timing import describe_computer, footprint, header, race, row, spread
+from svms import everyday_svms, ours, surcharges, two_classes
+from timing import (
+    COLUMNS,
+    compare,
+    describe_computer,
+    footprint,
+    header,
+    race,
+    row,
+    spread,
+)
 
 import kernelnotes as kn
-
-COLUMNS = "Ours, s", "Peer, s", "Peer ÷ ours", "Agreement"
-
-
-def compare(work: str, seconds: Array, agreement: str) -> Array:
-    ours, peer = seconds
-    ratios = peer / ours
-    row(work, *(f"{np.median(s):.3g}" for s in seconds), spread(ratios), agreement)
-    return ratios
-
-
-def geometric_mean(work: str, ratios: list[Array]) -> None:
-    row(f"{work}, geometric mean", "", "", spread(np.exp(np.log(ratios).mean(0))), "")
-
-
-def ours(p: Problem) -> kn.SVC:
-    return kn.SVC(kn.Gaussian.from_gamma(p.gamma), p.C).fit(p.X, p.y)
-
-
-def libsvm(p: Problem) -> Any:
-    return svm.SVC(C=p.C, gamma=p.gamma, cache_size=2000).fit(p.X, p.y)
-
-
-def intelex(p: Problem) -> Any:
-    from sklearnex.svm import SVC
-
-    return SVC(C=p.C, gamma=p.gamma, cache_size=2000).fit(p.X, p.y)
-
-
-def duals(p: Problem, model: kn.SVC, peer: Any) -> str:
-    """Our dual objective over the peer's, less 1, in our worst pair of classes."""
-    kernel, n = model.kernel_, len(model.classes_)
-    owner = np.repeat(range(n), peer.n_support_)
-    theirs = []
-    for i, j in zip(*np.triu_indices(n, 1), strict=True):
-        # LIBSVM keeps each vector's coefficients against the n − 1 other classes.
-        c = np.where(owner == i, peer.dual_coef_[j - 1], peer.dual_coef_[i])
-        used = np.isin(owner, (i, j))
-        h = kn.Expansion(kernel, p.X[peer.support_[used]], c[used])
-        theirs.append(abs(c[used]).sum() - h.norm() ** 2 / 2)
-    mine = [certificate.dual for certificate in np.atleast_1d(model.certificate_)]
-    return f"dual {(np.divide(mine, theirs) - 1).min():+.0e}"
-
-
-def two_classes(folder: Path | None, repeats: int) -> None:
-    fits = [ours, libsvm] + [intelex] * bool(find_spec("sklearnex"))
-    problems = two_class_problems(folder)
-    races = {
-        name: race([partial(fit, p) for fit in fits], repeats)
-        for name, p in problems.items()
-    }
-    for n, peer in enumerate(["LIBSVM", "intelex"][: len(fits) - 1], start=1):
-        header(f"`SVC.fit` against {peer}", *COLUMNS)
-        ratios = [
-            compare(name, seconds[[0, n]], duals(problems[name], models[0], models[n]))
-            for name, (seconds, models) in races.items()
-        ]
-        geometric_mean("All", ratios)
-    header("`SVC.predict`, 5,000 rows, against LIBSVM", *COLUMNS)
-    ratios = []
-    for name, (_, models) in races.items():
-        X = problems[name].X[:5000]
-        seconds, labels = race([partial(m.predict, X) for m in models[:2]], repeats)
-        differ = np.sum(labels[0] != labels[1])
-        ratios.append(compare(name, seconds, f"{differ} labels differ"))
-    geometric_mean("All", ratios)
-
-
-def other_svms(folder: Path | None, repeats: int) -> None:
-    header("`SVC.fit` against LIBSVM", *COLUMNS)
-    for name, p in {
-        "26 classes": many_classes(folder),
-        "20,000 noisy rows, C = 30": generated(20_000, 20, C=30),
-        "2,000 such rows, C = 1": generated(2000, 20, C=1),
-        "1,000 such rows, C = 1": generated(1000, 20, C=1),
-        "200 such rows, C = 1": generated(200, 20, C=1),
-    }.items():
-        seconds, models = race([partial(ours, p), partial(libsvm, p)], repeats)
-        compare(name, seconds, duals(p, *models))
 
 
 def other_models(folder: Path | None, repeats: int) -> None:
@@ -200,7 +129,8 @@ def growth(folder: Path | None, repeats: int) -> None:
             row(name, f"{rows:,}", f"{seconds:.2g}", f"{megabytes:.0f}")
 
 
-TABLES = [two_classes, other_svms, other_models, approximations, small_fits, growth]
+TABLES = [two_classes, everyday_svms, surcharges]
+TABLES += [other_models, approximations, small_fits, growth]
 
 if __name__ == "__main__":
     parser = command_line(__doc__)

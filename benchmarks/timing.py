@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import platform
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import distributions
 from typing import Any
 
@@ -13,20 +13,25 @@ from data import Array
 from threadpoolctl import threadpool_info
 
 PACKAGES = ["kernelnotes", "numpy", "scipy", "scikit-learn", "scikit-learn-intelex"]
+COLUMNS = "Ours, s", "Peer, s", "Peer ÷ ours", "Agreement"
 
 
-def race(jobs: list[Callable[[], Any]], repeats: int) -> tuple[Array, list[Any]]:
+def race(
+    jobs: Sequence[Callable[[], Any]], repeats: int, calls: int = 1
+) -> tuple[Array, list[Any]]:
     """Seconds, in a row for each job, and the results of the last round.
 
     The jobs take turns, so that a slow spell of the computer falls on all of them.
+    A turn of a short job is the mean of so many calls.
     """
     seconds, results = np.zeros((len(jobs), repeats)), [None] * len(jobs)
     for turn, n in np.ndindex(repeats, len(jobs)):
         results[n] = None
         time.sleep(0.2)  # The last job's threads may still be spinning.
         start = time.perf_counter()
-        results[n] = jobs[n]()
-        seconds[n, turn] = time.perf_counter() - start
+        for _ in range(calls):
+            results[n] = jobs[n]()
+        seconds[n, turn] = (time.perf_counter() - start) / calls
     return seconds, results
 
 
@@ -43,6 +48,17 @@ def header(*cells: str) -> None:
     print()
     row(*cells)
     print("|---" * len(cells) + "|")
+
+
+def compare(work: str, seconds: Array, agreement: str) -> Array:
+    ours, peer = seconds
+    ratios = peer / ours
+    row(work, *(f"{np.median(s):.3g}" for s in seconds), spread(ratios), agreement)
+    return ratios
+
+
+def geometric_mean(work: str, ratios: list[Array]) -> None:
+    row(f"{work}, geometric mean", "", "", spread(np.exp(np.log(ratios).mean(0))), "")
 
 
 def footprint(job: Callable[..., float], *arguments: Any) -> tuple[float, float]:
