@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.datasets import load_digits
 
 import kernelnotes as kn
 from kernelnotes import datasets, exercises
@@ -110,3 +111,10 @@ def test_pickled_error_bars_and_certificates_still_work():
     new = kn.GaussianProcess(old.kernel_, old.noise_, fit_intercept=True).fit(x, y)
     np.testing.assert_allclose(old.predict(x + 1, True), new.predict(x + 1, True))
     assert opened("SVC").certificate_.proves(1e-9)
+
+
+@pytest.mark.parametrize("kernel", [kn.Gaussian(2), kn.Linear()], ids=repr)
+def test_small_pairs_of_many_classes_are_exact_as_a_released_chapter_asserts(kernel):
+    images, digit = load_digits(return_X_y=True)
+    model = kn.SVC(kernel, C=10).fit(images[::2] / 16, digit[::2])
+    assert all(certificate.proves(1e-9) for certificate in model.certificate_)

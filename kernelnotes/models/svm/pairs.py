@@ -9,6 +9,7 @@ from kernelnotes._numbers import Array, Mask, Rows
 from kernelnotes.kernels.tiling import cut
 from kernelnotes.models.svm.values import Values
 from kernelnotes.solvers.svm.many import MANY, stack_size
+from kernelnotes.solvers.svm.solve import SMALL
 from kernelnotes.solvers.svm.stack import Stack
 
 ALIKE = 0.6  # Of the longest in a stack. A shorter problem would be mostly filling.
@@ -51,7 +52,9 @@ def contests(values: Values, owner: Rows, prices: Array) -> Iterator[Contests]:
 def alike(pairs: Rows, lengths: Rows) -> Iterator[Rows]:
     """The pairs, whose lengths fall, in stacks of much the same length."""
     while len(pairs):
-        n = int(np.count_nonzero(lengths > ALIKE * lengths[0]))
+        # A small problem is solved exactly, and so does not go with large ones.
+        floor = max(ALIKE * lengths[0], SMALL * (lengths[0] > SMALL))
+        n = int(np.count_nonzero(lengths > floor))
         yield from (pairs[some] for some in cut(n, stack_size(lengths.item(0))))
         pairs, lengths = pairs[n:], lengths[n:]
 

@@ -48,7 +48,6 @@ class SVC(BaseSVC):
         As in `solvers.solve_dual`. ``tol`` is the relative duality gap. Above 1,000
         rows, "auto" works on tiles of the Gram matrix and does not store it, if the
         kernel is declared ``positive_semidefinite``, as the package's formulas are.
-        From five classes up, it solves the pairs together, and stops at ``tol``.
     verbose : bool
         Whether to show the steps, the gap and the time on a line that updates itself.
 

@@ -4,8 +4,11 @@ import numpy as np
 
 from kernelnotes._numbers import EPS, Array, Rows
 from kernelnotes.solvers.linalg import ridge_system
-from kernelnotes.solvers.svm.problem import DualProblem
+from kernelnotes.solvers.svm.problem import DualProblem, dot
 from kernelnotes.solvers.svm.smo import sides
+from kernelnotes.solvers.svm.stack import Stack, pick_rows
+
+JITTER = 1e-12  # Of R². It lets twins pass, and only shortens a step by a little.
 
 
 def settle(problem: DualProblem, alpha: Array, rounds: int = 50) -> Array:
@@ -48,3 +51,26 @@ def move_free(problem: DualProblem, alpha: Array, free: Rows) -> bool:
         if room.min() <= 1:
             return False
     return True
+
+
+def move_all_free(stack: Stack, alpha: Array, r: Array) -> Array:
+    """`move_free` in every problem of a stack, with the points that want to be free.
+
+    Nothing stops at a wall: it is put back there, and the next move mends the balance.
+    """
+    y, C = stack.y, stack.C
+    free = (alpha > 0) & (alpha < C)
+    pull = y * (r - dot(r, free) / free.sum(axis=0).clip(min=1)) * free.any(axis=0)
+    free |= np.where(pull > 0, alpha < C, (pull < 0) & (alpha > 0))
+    rows = np.argsort(~free.T, kind="stable").T[: max(1, free.sum(axis=0).max())]
+    real = pick_rows(free, rows).T  # The other rows get the equation Δc = 0.
+    A = stack.gram.blocks(pick_rows(stack.points, rows).T)
+    A *= real[:, :, None] & real[:, None, :]
+    A.reshape(len(A), -1)[:, :: len(rows) + 1] += (
+        np.where(real, JITTER, 1) * stack.R2[:, None]
+    )
+    v, u = np.linalg.solve(A, np.dstack([pick_rows(r, rows).T * real, real])).T
+    b = (v.sum(axis=0) + dot(alpha, y)) / np.where(real.any(axis=1), u.sum(axis=0), 1)
+    change = np.zeros_like(alpha)
+    np.put_along_axis(change, rows, v - b * u, axis=0)
+    return (alpha + y * change).clip(0, C)

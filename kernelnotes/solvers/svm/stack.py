@@ -50,6 +50,10 @@ class Stack(DualProblem):
         parts = (pick_rows(v, rows) for v in (self.points, self.y, self.C))
         return Stack(self.gram, *parts)
 
+    def some(self, problems: Rows) -> "Stack":
+        parts = (v.T[problems].T for v in (self.points, self.y, self.C))
+        return Stack(self.gram, *parts)
+
     def alone(self, p: int) -> DualProblem:
         real = slice(np.count_nonzero(self.C[:, p]))
         K = self.gram.subset(self.points[real, p])
@@ -67,9 +71,11 @@ class Solutions:
     def __init__(self, stack: Stack) -> None:
         self.alpha, self.slack = np.zeros_like(stack.y), np.zeros_like(stack.y)
         self.numbers = np.zeros((Solution.LENGTH, stack.y.shape[1]))
+        self.margins, self.steps = self.numbers[3:5]
 
-    def put(self, p: int | slice, solution: Solution) -> None:
-        """Enter the solution of one problem, or of the whole stack."""
+    def put(self, p: int | Rows, solution: Solution) -> None:
+        """Enter the solution of one problem, or of several side by side."""
         real = slice(len(solution.alpha))
         self.alpha[real, p], self.slack[real, p] = solution.alpha, solution.slack
-        self.numbers[:, p] = solution.numbers
+        for row, number in zip(self.numbers, solution.numbers, strict=True):
+            row[p] = number
