@@ -13,7 +13,7 @@ from sklearn.datasets import make_blobs, make_classification
 import kernelnotes as kn
 from kernelnotes.kernels.gram.stored import StoredGram
 from kernelnotes.kernels.tiling import Tiles
-from kernelnotes.solvers import DualProblem, linalg
+from kernelnotes.solvers import DualProblem, certify, linalg, solve_dual
 from kernelnotes.solvers.svm import many
 from kernelnotes.solvers.svm.lockstep import Lockstep
 from kernelnotes.solvers.svm.smo import OVERSHOOT, pair_steps
@@ -108,13 +108,15 @@ def test_a_step_in_all_problems_is_the_step_in_each(second_order):
         assert_allclose(together.box[0, p], c, atol=1e-5)
 
 
-def test_a_warm_start_is_feasible_and_saves_steps():
+@pytest.mark.parametrize("C", [0.01, 40, 400])  # Most at a wall, a few, and none.
+def test_a_start_from_a_lower_price_is_feasible_and_saves_steps(C):
     X, labels = noisy(1500)
-    y = 2.0 * labels[:, None] - 1
+    y, Cs = 2.0 * labels[:, None] - 1, np.array([C, 3 * C])
     stack = Stack(StoredGram(KERNEL(X)), np.arange(1500)[:, None], y, abs(y))
-    for Cs in [0.01, 0.04], [100, 400]:  # Most at their walls, and most free.
-        first, second = many.solve_path(stack, np.array(Cs), many.Request())
-        start = many.warm_start(first, Cs[0] * stack.C, Cs[1] * stack.C)[:, 0]
-        problem = DualProblem(stack.gram, y[:, 0], Cs[1])
-        assert kn.solvers.certify(problem, start).feasible
-        assert second.numbers[4] < kn.solvers.solve_dual(problem).iterations / 2
+    problem = DualProblem(stack.gram, y[:, 0], 3 * C)
+    first, second = many.solve_path(stack, Cs, many.Request())
+    start = many.warm_start(first, C * stack.C, 3 * C * stack.C)
+    assert certify(problem, start[:, 0]).feasible
+    assert certify(problem, second.alpha[:, 0]).proves(1e-4)
+    assert (second is first) == (C == 400)
+    assert second is first or second.steps < 0.7 * solve_dual(problem).iterations
