@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import get_lapack_funcs
+from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from kernelnotes._numbers import Array
 
@@ -17,15 +17,23 @@ def ridge_system(K: Array, lam: Array | float) -> System:
     """
     # A constant added to K changes only b, and keeps v and u below from cancelling.
     shift = K.diagonal().max() or 1.0
-    factor, substitute = cholesky(K, lam, shift), get_lapack_funcs("potrs", [K])
-    u = substitute(factor, np.ones(len(K)))[0].astype(float)
+    factor = cholesky(K, lam, shift)
+    u = substitute(factor, np.ones(len(K)))
 
     def solve(g: Array, total: float) -> tuple[Array, float]:
-        v = substitute(factor, g)[0].astype(float)
+        v = substitute(factor, g)
         b = (v.sum(axis=0) - total) / u.sum()
         return v - np.multiply.outer(u, b), b + shift * total
 
     return solve
+
+
+def substitute(U: Array, g: Array) -> Array:
+    """Solve UᵀU x = g. For one column, BLAS is three times as quick as LAPACK."""
+    if g.ndim > 1:
+        return get_lapack_funcs("potrs", [U])(U, g)[0].astype(float)
+    triangular = get_blas_funcs("trsv", [U])
+    return triangular(U, triangular(U, g, trans=1)).astype(float)
 
 
 def cholesky(K: Array, lam: Array | float, shift: float) -> Array:

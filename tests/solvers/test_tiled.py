@@ -133,7 +133,7 @@ def test_a_block_stays_feasible_and_never_lowers_the_dual(seed, dtype, method):
     K = kn.Gaussian()(rng.integers(-9, 9, (30, 2)) / 3)  # With twins.
     c, r = rng.uniform(-1, 1, 30), 0.05 * rng.normal(size=30)
     new = c.copy()
-    method(K.astype(dtype), new, r, -1.0 * (c < 0), 1.0 * (c > 0))
+    method(K.astype(dtype), new, r.copy(), -1.0 * (c < 0), 1.0 * (c > 0))
     change = new - c
     assert abs(new).max() <= 1 and (new * c >= 0).all() and abs(change.sum()) < 1e-12
     gain = change @ (r - K @ change / 2)

@@ -93,14 +93,18 @@ def improve(a: ActiveSet, plan: Plan, limit: int) -> tuple[int, float]:
     """Solve for one working set. Returns the number of steps and the rise in D."""
     working = plan.working
     K, before, r = a.K.block(working), a.c[working], a.r[working]
-    c, box, steps = before.copy(), (a.lower[working], a.upper[working]), 1
+    c, after, box = before.copy(), r.copy(), (a.lower[working], a.upper[working])
     if plan.newton:
+        steps = 1
         block_newton(K, c, r, *box)
     else:
-        steps = block_smo(K, c, r, *box, limit=min(limit, plan.patience()))
-    if steps == plan.patience() and not is_wide(working):
-        block_interior_point(K, c, r - K @ (c - before), *box)
+        steps = block_smo(K, c, after, *box, limit=min(limit, plan.patience()))
+    if crest := steps == plan.patience() and not is_wide(working):
+        block_interior_point(K, c, after, *box)
     del K
-    a.move(working, c)
+    if len(working) == len(a.c) and not (plan.newton or crest):
+        a.c, a.r = c, after  # SMO has kept up the residuals of all the points.
+    else:
+        a.move(working, c)
     slope = (r + a.r[working]) / 2  # Exact for a quadratic.
     return steps, (c - before) @ (slope - slope.mean())

@@ -85,10 +85,9 @@ class Lockstep:
         steps = np.zeros_like(self.live)
         for p, r in enumerate(self.residuals()):
             K, (c, lower, upper) = self.K[self.live[p]], self.box[:, p]
-            before, (up, down, _) = c.copy(), self.slopes[:, p]
+            up, down, _ = self.slopes[:, p]
             kappa = min(up.max() - down.min(), np.sqrt(tol)) / FALL
             steps[p] = hurry(K, c, r, (lower, upper), kappa, limit)
-            r -= K @ (c - before).astype(K.dtype)
             up[:], down[:] = sides(c, r, lower, upper)
         return steps
 

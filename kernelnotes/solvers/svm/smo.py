@@ -32,26 +32,20 @@ def sides(c: Array, r: Array, lower: Array, upper: Array) -> tuple[Array, Array]
 def pair_steps(
     K: Array,
     c: Array,
-    r: Array,
+    slopes: tuple[Array, Array],
     box: tuple[Array, Array],
     overshoot: float,
     first_order_steps: int,
 ) -> Iterator[float]:
-    """Change c in place, a pair at a time. Yield the violation κ before each step.
+    """Change c and its `sides` in place, a pair at a time. Yield κ before each step.
 
     A call to NumPy costs as much as a thousand additions, so a step makes very few.
     Single numbers go through a memoryview, which is the quickest way into an array.
     """
-    n, axpy = len(c), get_blas_funcs("axpy", [K])
-    r = r - median(r)  # Only differences count, so spend no digits on the rest.
-    up, down = (side.astype(K.dtype) for side in sides(c, r, *box))
-    diagonal, difference = K.diagonal().copy(), np.empty(n, K.dtype)
-    least_q = float(np.finfo(K.dtype).eps) * (
-        float(diagonal.max()) or 1.0
-    )  # For twins.
-    c_at, up_at, down_at, difference_at, lower, upper = views(
-        c, up, down, difference, *box
-    )
+    n, (up, down), axpy = len(c), slopes, get_blas_funcs("axpy", [K])
+    diagonal, change = K.diagonal().copy(), np.empty(n, K.dtype)
+    least_q = float(np.finfo(K.dtype).eps * (diagonal.max() or 1))  # Twins have q = 0.
+    c_at, up_at, down_at, change_at, lower, upper = views(c, up, down, change, *box)
 
     @cache
     def distances(i: int) -> Array:
@@ -65,10 +59,11 @@ def pair_steps(
             return
         if step >= first_order_steps:
             j = int(((r_i - down) / distances(i)).argmax())
-        np.subtract(K[i], K[j], difference)
-        r_j, q = down_at[j], max(difference_at[i] - difference_at[j], least_q)
+        np.subtract(K[i], K[j], change)
+        r_j, q = down_at[j], change_at[i] - change_at[j]
         room_i, room_j = upper[i] - c_at[i], c_at[j] - lower[j]
-        delta = min(overshoot * (r_i - r_j) / q, room_i, room_j)
+        peak = (r_i - r_j) / (q if q > least_q else least_q)
+        delta = min(overshoot * peak, room_i, room_j)
         c_at[i], down_at[i] = c_at[i] + delta, r_i
         c_at[j], up_at[j] = c_at[j] - delta, r_j
         # A wall is assigned, not added up to, so that round-off cannot miss it.
@@ -76,8 +71,8 @@ def pair_steps(
             c_at[i], up_at[i] = upper[i], -np.inf
         if delta == room_j or c_at[j] <= lower[j]:
             c_at[j], down_at[j] = lower[j], np.inf
-        axpy(difference, up, n, -delta)  # r −= δ (Kᵢ − Kⱼ), with no temporary.
-        axpy(difference, down, n, -delta)
+        axpy(change, up, n, -delta)  # r −= δ (Kᵢ − Kⱼ), with no temporary.
+        axpy(change, down, n, -delta)
 
 
 def views(*arrays: Any) -> list[Any]:
@@ -87,18 +82,22 @@ def views(*arrays: Any) -> list[Any]:
 def hurry(
     K: Array, c: Array, r: Array, box: tuple[Array, Array], kappa: float, limit: int
 ) -> int:
-    """Step until the violation is at most κ, or to the limit. Returns the steps.
+    """Change c and r until the violation is at most κ, or to the limit of steps.
 
     Cheap steps come first: second-order selection doubles their price, and repays it
     only on a stubborn problem, or if the feature vectors differ much in length.
     """
     alike = K.diagonal().max() <= 2 * K.diagonal().min()
-    violations = pair_steps(
-        K, c, r, box, OVERSHOOT, len(c) // 2 + CHEAP_STEPS if alike else 0
-    )
+    cheap = len(c) // 2 + CHEAP_STEPS if alike else 0
+    middle = median(r)  # Only differences count, so spend no digits on the rest.
+    up, down = sides(c, (r - middle).astype(K.dtype), *box)
+    violations = pair_steps(K, c, (up, down), box, OVERSHOOT, cheap)
     for steps, violation in enumerate(violations):
         if violation <= kappa or steps == limit:
             break
+    r[:] = (
+        np.where(c < box[1], up, np.where(c > box[0], down, 0)).astype(float) + middle
+    )
     return steps
 
 
@@ -106,7 +105,8 @@ def smo(problem: DualProblem) -> Iterator[Array]:
     """SMO with second-order selection, as in LIBSVM. Yield α before each step."""
     alpha = problem.corner()
     c, r = alpha * problem.y, problem.residuals(alpha)
-    for _ in pair_steps(problem.gram.dense(), c, r, problem.box, 1.0, 0):
+    slopes = sides(c, r - median(r), *problem.box)
+    for _ in pair_steps(problem.gram.dense(), c, slopes, problem.box, 1.0, 0):
         yield abs(c)
 
 

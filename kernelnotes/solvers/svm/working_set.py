@@ -21,7 +21,7 @@ NEWTON_TRIES = 12  # If points still pass their walls, the optimum is not near.
 def block_smo(
     K: Array, c: Array, r: Array, lower: Array, upper: Array, limit: int
 ) -> int:
-    """SMO, until the violation has fallen. Returns the steps taken."""
+    """SMO, until the violation has fallen. It updates r too, and returns its steps."""
     up, down = sides(c, r, lower, upper)
     return hurry(K, c, r, (lower, upper), FALL * (up.max() - down.min()), limit)
 
@@ -67,7 +67,8 @@ def push_inside(solve: System, c: Array, lower: Array, upper: Array) -> Array:
         shifts = np.arange(len(c))[:, None] == out
         responses = np.hstack([responses, solve(shifts, 0)[0]])
         walls = new[held].clip(lower[held], upper[held])
-        new = c + responses @ np.linalg.lstsq(responses[held], walls - c[held])[0]
+        system = responses[held] + 1e-12 * abs(responses).max() * np.eye(len(held))
+        new = c + responses @ np.linalg.solve(system, walls - c[held])
         new[held] = walls
     return new
 
