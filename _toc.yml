@@ -51,5 +51,6 @@ parts:
       - file: book/reference/lecturers
       - file: book/reference/api
       - file: book/reference/limits
+      - file: book/reference/accuracy
       - file: book/reference/glossary
       - file: book/reference/bibliography
