@@ -9,7 +9,7 @@ from kernelnotes.kernels.gram.interface import combine_rows
 from kernelnotes.kernels.tiling import Tiles
 from kernelnotes.memory import affordable
 
-CACHE_BYTES = 2**28  # Enough for the free support vectors of most large problems.
+CACHE_BYTES = 200 * 2**20  # It holds the free support vectors of most large problems.
 
 
 class RowCache:

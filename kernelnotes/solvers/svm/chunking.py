@@ -27,20 +27,34 @@ def by_chunks(stack: Stack, start: Array, tol: float) -> tuple[Array, Rows]:
     stack = Stack(
         stack.gram.for_search(in_float32=True), stack.points, stack.y, stack.C
     )
-    for goal in [*EARLY, tol]:
-        used = np.count_nonzero(alpha, axis=0)
-        if used.mean() > MOST or used.max() > 3 * MOST:
+    for goal in EARLY:
+        if (rows := next_chunk(stack, alpha)) is None:
             break
-        size = max(int(used.mean()) + NEW, used.max() + LEAST_NEW)
-        merit = shortfalls(stack, alpha) if used.any() else lots(stack)
-        merit[stack.C == 0], merit[alpha > 0] = -np.inf, np.inf
-        rows = np.argpartition(-merit.T, size)[:, :size].T
-        stragglers = len(used) // 8 if goal > tol else 0  # They have another round.
-        chunk, first = stack.only(rows), pick_rows(alpha, rows)
-        found, taken = lockstep(chunk, first, max(goal, tol), stragglers)
-        np.put_along_axis(alpha, rows, found, axis=0)
-        steps += taken
+        # A few may be left unfinished, as they have another round.
+        steps += solve_on(rows, stack, alpha, max(goal, tol), len(steps) // 5)
+    if (rows := next_chunk(stack, alpha)) is not None:
+        steps += solve_on(rows, stack, alpha, tol, 0)
     return alpha, steps
+
+
+def solve_on(
+    rows: Rows, stack: Stack, alpha: Array, tol: float, stragglers: int
+) -> Rows:
+    """Improve α, in place, on these rows. Returns the steps."""
+    found, steps = lockstep(stack.only(rows), pick_rows(alpha, rows), tol, stragglers)
+    np.put_along_axis(alpha, rows, found, axis=0)
+    return steps
+
+
+def next_chunk(stack: Stack, alpha: Array) -> Rows | None:
+    """The support vectors and the points furthest short, unless they are too many."""
+    used = np.count_nonzero(alpha, axis=0)
+    if used.mean() > MOST or used.max() > 3 * MOST:
+        return None
+    size = max(int(used.mean()) + NEW, used.max() + LEAST_NEW)
+    merit = shortfalls(stack, alpha) if used.any() else lots(stack)
+    merit[stack.C == 0], merit[alpha > 0] = -np.inf, np.inf
+    return np.argpartition(-merit.T, size)[:, :size].T
 
 
 def shortfalls(stack: Stack, alpha: Array) -> Array:

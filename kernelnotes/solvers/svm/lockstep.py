@@ -63,8 +63,11 @@ class Lockstep:
         i = first + ups.argmax(axis=1)
         r_i, difference = up[i], self.K[self.live, i - first]
         if second_order:
-            q = abs(diagonal[i, None] - 2 * difference + diagonals) + self.least_q
-            j = first + ((r_i[:, None] - downs) / np.sqrt(q)).argmax(axis=1)
+            q = diagonals - 2 * difference
+            q += diagonal[i, None]
+            slope = r_i[:, None] - downs
+            slope /= np.sqrt(np.maximum(q, self.least_q, out=q), out=q)
+            j = first + slope.argmax(axis=1)
         else:
             j = first + downs.argmin(axis=1)
         difference -= self.K[self.live, j - first]

@@ -21,7 +21,7 @@ LEAST_SAMPLE = 2 * MOST  # So that there is still a choice.
 NEWTON_BYTES = 8 * 10**7  # For the free points' block, which is copied twice.
 NEAR = 0.04  # The relative gap at which we know fairly well which points are free.
 CHEAP, CHEAP_NEAR = 150, 0.5  # With so few free points, an early try costs little.
-SETTLED = 0.1  # So we do once a wide set adds less than this share to D.
+SETTLED = 0.1  # So we do once a quarter of the points add under this share to D.
 
 
 def newton_cost(n: int) -> float:
@@ -50,7 +50,7 @@ class Plan:
     def choose(self, v: Violations, gap: float) -> None:
         # Newton's method has a turn near the end, once SMO has cost about as much.
         # A turn that halves the gap is free. Two that do not use up any credit.
-        n = int(np.count_nonzero(v.free))
+        self.active, n = len(v.free), int(np.count_nonzero(v.free))
         cost = self.price * newton_cost(n)
         if self.newton and gap > self.last_gap / 2:
             self.credit = min(self.credit - cost, 2 * cost)
@@ -77,7 +77,9 @@ class Plan:
         self.all_at_once &= steps < size  # On a crest, short steps are the cheaper.
         self.on_crest = steps == self.patience()
         self.wide &= not self.on_crest
-        self.settled |= is_wide(self.working) and gain < SETTLED
+        self.settled |= (
+            is_wide(self.working) and 4 * size > self.active and gain < SETTLED
+        )
         # If moving a few of the worst cured the rest, they were neighbours. The worst
         # of a random sample then make a more useful set.
         idle = gap > EARLY and steps < size / 4
