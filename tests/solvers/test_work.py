@@ -121,3 +121,14 @@ def test_a_start_from_a_lower_price_is_feasible_and_saves_steps(C):
     assert certify(problem, second.alpha[:, 0]).proves(1e-4)
     assert (second is first) == (C == 400)
     assert second is first or second.steps < solve_dual(problem).iterations
+
+
+def test_overshooting_saves_a_third_of_the_steps_on_a_hard_problem():
+    X, labels = noisy(1500)
+    problem, steps = DualProblem(KERNEL(X), 2 * labels - 1, 20), []
+    for overshoot in (1, OVERSHOOT):
+        c = np.zeros(1500)
+        slopes = sides(c, problem.y, *problem.box)
+        kappas = pair_steps(problem.K, c, slopes, problem.box, overshoot, 10**6)
+        steps.append(next(n for n, kappa in enumerate(kappas) if kappa < 1e-3))
+    assert steps[1] < 2 / 3 * steps[0]
