@@ -107,9 +107,15 @@ def test_all_folds_and_prices_share_one_gram_matrix():
         ({"kernel": [kn.Linear(), kn.Precomputed()]}, "Precomputed"),
         ({"cv": 1}, "n_splits"),
         ({"cv": []}, "no folds"),
-        ({"cv": [(np.arange(1), np.arange(5))]}, "one class"),
+        ({"cv": [(np.arange(1), np.arange(5))]}, "Fold 0.*one class"),
+        ({"cv": [(np.arange(40), np.arange(0))]}, "Fold 0.*no test row"),
     ],
 )
 def test_impossible_searches(options, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         kn.SVCCV(**options).fit(*data(40))
+
+
+def test_a_path_on_which_the_fit_is_a_constant():
+    X, y = np.repeat([[1], [0]], [27, 3], axis=0), np.arange(30) < 6
+    assert not kn.SVCCV(kn.Gaussian(1.0), [1, 2, 4], 3).fit(X, y).predict(X).any()

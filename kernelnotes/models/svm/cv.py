@@ -103,6 +103,7 @@ class SVCCV(BaseSVC):
             raise ValueError(f"cv gives no folds; got {self.cv!r}.")
 
         trial = Trial(X, labels, weights, self.class_weight, Cs, request)
+        trial.require_usable(folds)
         results = table_of(Cs, kernels, [trial.scores(k, folds) for k in kernels])
         best = int(results["rank_test_score"].argmin())
         chosen = results["params"][best]

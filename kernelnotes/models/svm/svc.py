@@ -1,6 +1,7 @@
 """Support vector classifiers, with a penalty on slack or a budget for it."""
 
 from dataclasses import replace
+from math import comb
 from numbers import Real
 from typing import Any
 
@@ -123,7 +124,8 @@ class SVC(BaseSVC):
         self, machines: Machines, values: Computed, weights: Array, request: Request
     ) -> None:
         prices = np.multiply(self.C, weights, where=weights > 0, out=0 * weights)
-        with ProgressLine(self.verbose, len(machines.b)) as line:
+        pairs = comb(len(np.unique(machines.owner[weights > 0])), 2)
+        with ProgressLine(self.verbose, pairs) as line:
             for some in contests(values, machines.owner, prices):
                 found = solve_many(some.stack, line.watch(request))
                 machines.enter(some, found, self.C)

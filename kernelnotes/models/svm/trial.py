@@ -10,7 +10,7 @@ from kernelnotes._tables import Table
 from kernelnotes.kernels import Kernel
 from kernelnotes.kernels.tiling import Tiles, cut
 from kernelnotes.memory import require_memory
-from kernelnotes.models.labels import Labels, require_two_classes, row_weights
+from kernelnotes.models.labels import Labels, row_weights
 from kernelnotes.models.scales import default_kernel
 from kernelnotes.models.svm.machines import BALLOT, Machines
 from kernelnotes.models.svm.pairs import contests
@@ -41,6 +41,16 @@ class Trial:
             scores.append(self.accuracies(values, weights, test))
         return scores
 
+    def require_usable(self, folds: list[Fold]) -> None:
+        for n, (train, test) in enumerate(folds):
+            if len(np.unique(self.labels[self.weights_on(train) > 0])) < 2:
+                fault = "its training rows of non-zero weight hold one class or none"
+            elif not self.sample_weight[test].any():
+                fault = "it has no test row of non-zero weight"
+            else:
+                continue
+            raise ValueError(f"Fold {n} cannot be used: {fault}. Choose another cv.")
+
     def values_of(self, kernel: Kernel) -> Values:
         values = Computed(kernel, kernel.read_inputs(self.X))
         whole = values.common(np.arange(len(self.labels)))
@@ -50,7 +60,6 @@ class Trial:
         """A weight for every row: 0 outside a fold's training rows."""
         labels, N = self.labels[train], len(self.labels)
         weights = row_weights(labels, self.sample_weight[train], self.class_weight)
-        require_two_classes(labels[weights > 0])
         rows = np.arange(N)[train]
         return np.bincount(rows, weights, N).astype(float)  # A row may come twice.
 

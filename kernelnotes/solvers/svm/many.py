@@ -100,5 +100,6 @@ def warm_start(found: Solutions, old: Array, new: Array) -> Array:
     alpha, margin = found.alpha, found.margins
     share = np.divide(alpha, old, where=alpha > 0, out=np.zeros_like(alpha))
     inside = 2 * (share == 1).sum(axis=0) < (share > 0).sum(axis=0)
+    inside &= np.isfinite(margin)  # With h = 0 there is no peak.
     peak = alpha.sum(axis=0) * np.where(inside, margin, 0) ** 2
     return np.where(inside & (peak * old[0] < new[0]), peak * alpha, share * new)

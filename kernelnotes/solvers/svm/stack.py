@@ -51,8 +51,8 @@ class Stack(DualProblem):
         return Stack(self.gram, *parts)
 
     def some(self, problems: Rows) -> "Stack":
-        parts = (v.T[problems].T for v in (self.points, self.y, self.C))
-        return Stack(self.gram, *parts)
+        y, C = self.y.T[problems].T, self.C.T[problems].T
+        return Stack(self.gram, self.points.T[problems].T, y, C)
 
     def alone(self, p: int) -> DualProblem:
         real = slice(np.count_nonzero(self.C[:, p]))
