@@ -6,7 +6,13 @@ from typing import Any
 
 import numpy as np
 from data import Array, read_libsvm, read_table
-from sklearn.datasets import load_digits, make_classification, make_friedman1
+from sklearn.datasets import (
+    load_digits,
+    load_iris,
+    make_classification,
+    make_friedman1,
+    make_moons,
+)
 from sklearn.preprocessing import scale
 
 SPACES = {"sep": r"\s+", "header": None}
@@ -38,7 +44,7 @@ def two_class_problems(folder: Path | None) -> dict[str, Problem]:
 
 
 def everyday_problems(folder: Path | None) -> dict[str, Problem]:
-    digits, noisy = load_digits(), generated(3000, 20, C=1)
+    digits, iris, noisy = load_digits(), load_iris(), generated(3000, 20, C=1)
     X, y = make_classification(
         3000,
         20,
@@ -52,6 +58,12 @@ def everyday_problems(folder: Path | None) -> dict[str, Problem]:
             f"Two classes, {N:,} rows": generated(N, 20, C=1) for N in (200, 1000, 2000)
         },
         "Two classes, 20,000 rows, C = 30": generated(20_000, 20, C=30),
+        "Two moons, 1,000 rows, C = 100": Problem(
+            *make_moons(1000, noise=0.2, random_state=0), 100, 1
+        ),
+        "The 150 irises, three classes": Problem(
+            scale(iris.data), iris.target, 1, 1 / 4
+        ),
         "The digits, ten classes": Problem(
             digits.data, digits.target, 1, 1 / (64 * digits.data.var())
         ),

@@ -28,22 +28,23 @@ def ridge_system(K: Array, lam: Array | float) -> System:
     return solve
 
 
-def substitute(U: Array, g: Array) -> Array:
-    """Solve UᵀU x = g. For one column, BLAS is three times as quick as LAPACK."""
+def substitute(L: Array, g: Array) -> Array:
+    """Solve LLᵀx = g. For one column, BLAS is three times as quick as LAPACK."""
     if g.ndim > 1:
-        return get_lapack_funcs("potrs", [U])(U, g)[0].astype(float)
-    triangular = get_blas_funcs("trsv", [U])
-    return triangular(U, triangular(U, g, trans=1)).astype(float)
+        return get_lapack_funcs("potrs", [L])(L, g, lower=True)[0].astype(float)
+    triangular = get_blas_funcs("trsv", [L])
+    halfway = triangular(L, g, lower=True)
+    return triangular(L, halfway, lower=True, trans=1).astype(float)
 
 
 def cholesky(K: Array, lam: Array | float, shift: float) -> Array:
-    """The upper factor of K + shift + diag λ. If round-off demands it, λ is raised."""
+    """The lower factor of K + shift + diag λ. If round-off demands it, λ is raised."""
     factorise, jitter = get_lapack_funcs("potrf", [K]), float(np.finfo(K.dtype).eps)
     while jitter < 10:
         A = K + shift
         A.flat[:: len(K) + 1] += lam + jitter * shift
         # The transpose is the same matrix, in the order that LAPACK overwrites.
-        factor, failed = factorise(A.T, overwrite_a=True, clean=False)
+        factor, failed = factorise(A.T, lower=True, overwrite_a=True, clean=False)
         if not failed:
             return factor
         jitter *= 10

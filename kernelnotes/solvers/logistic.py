@@ -79,9 +79,9 @@ class Softmax:
 def ridge_matrix(K: Array, lams: Array) -> Array:
     """The G for which c = Gg solves (K + diag λ) c + b1 = g and Σᵢ cᵢ = 0."""
     factor = cholesky(K, lams, shift=K.diagonal().max() or 1.0)
-    G = linalg.lapack.dpotri(factor, overwrite_c=True)[0]
-    for i in range(len(G)):  # LAPACK fills the upper triangle only.
-        G[i + 1 :, i] = G[i, i + 1 :]
+    G = linalg.lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    for i in range(len(G)):  # LAPACK fills the lower triangle only.
+        G[i, i + 1 :] = G[i + 1 :, i]
     v = G.sum(axis=1)
     return linalg.blas.dger(-1 / v.sum(), v, v, a=G, overwrite_a=True)
 

@@ -13,12 +13,7 @@ from kernelnotes.solvers.svm.stack import Stack, pick_rows
 
 NEW, LEAST_NEW = 112, 32  # Points that join a chunk in a round: usually, and at least.
 MOST = 200  # Support vectors, on average. With more, a few rounds cannot find them all.
-EARLY = [
-    0.3,
-    0.2,
-    0.1,
-    0.05,
-]  # The gaps to reach while a chunk still lacks many of them.
+EARLY = 0.3, 0.2, 0.1, 0.05  # The gaps to reach while a chunk still lacks many of them.
 
 
 def by_chunks(stack: Stack, start: Array, tol: float) -> tuple[Array, Rows]:

@@ -38,7 +38,7 @@ def block_newton(K: Array, c: Array, r: Array, lower: Array, upper: Array) -> No
         block = K if len(free) == len(K) else submatrix(K, free, free)
         solve = ridge_system(block, lam)
         for _pass in range(2):  # The second removes the error of the ridge.
-            left = r - K @ (new - c).astype(K.dtype)
+            left = r - K @ (new - c).astype(K.dtype) if (new != c).any() else r
             new[free] += solve(left[free], (c - new).sum())[0]
         new[free] = push_inside(solve, new[free], lower[free], upper[free])
         off = (lower < new) & (new < upper)
