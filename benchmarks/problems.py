@@ -45,6 +45,7 @@ def two_class_problems(folder: Path | None) -> dict[str, Problem]:
 
 def everyday_problems(folder: Path | None) -> dict[str, Problem]:
     digits, iris, noisy = load_digits(), load_iris(), generated(3000, 20, C=1)
+    moons, sides = make_moons(1000, noise=0.2, random_state=0)
     X, y = make_classification(
         3000,
         20,
@@ -58,9 +59,7 @@ def everyday_problems(folder: Path | None) -> dict[str, Problem]:
             f"Two classes, {N:,} rows": generated(N, 20, C=1) for N in (200, 1000, 2000)
         },
         "Two classes, 20,000 rows, C = 30": generated(20_000, 20, C=30),
-        "Two moons, 1,000 rows, C = 100": Problem(
-            *make_moons(1000, noise=0.2, random_state=0), 100, 1
-        ),
+        "Two moons, 1,000 rows, C = 100": Problem(moons, sides, 100, 1),
         "The 150 irises, three classes": Problem(
             scale(iris.data), iris.target, 1, 1 / 4
         ),
