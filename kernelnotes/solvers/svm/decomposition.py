@@ -66,14 +66,15 @@ def by_decomposition(
             part = all_points(problem, problem.gram.for_search(in_float32), c, r)
             in_float32, goal = part.K.dtype == np.float32, max(GAP_SAFETY * goal, 1e-15)
             D = float(c @ (problem.targets + part.r)) / 2
-            kappa = np.sqrt(goal) * scale
-            for taken, gap in decomposition(part, D, goal, max_steps - steps, kappa):
+            plan, kappa = Plan(part.K, steps), np.sqrt(goal) * scale
+            rounds = decomposition(part, plan, D, goal, max_steps - steps, kappa)
+            for taken, gap in rounds:
                 c[part.rows], steps = part.c, steps + taken
                 if options.progress:
                     options.progress(steps, gap)
                 if in_float32 and c @ c > MAX_NORM_FOR_FLOAT32**2:
                     break
-            del part  # With its cache.
+            del part, rounds  # This frees the cache of rows.
             solution = make_solution(problem, abs(c), screened_residuals(problem, c))
             proof = solution.certificate
             is_stuck = proof.least_tol >= best_tol
@@ -99,13 +100,12 @@ def all_points(problem: DualProblem, K: Gram, c: Array, r: Array | None) -> Subp
 
 
 def decomposition(
-    part: Subproblem, D: float, tol: float, max_steps: int, kappa: float
+    part: Subproblem, plan: Plan, D: float, tol: float, max_steps: int, kappa: float
 ) -> Iterator[tuple[int, float]]:
     """Raise D until the gap is under tol × |D| and the violation under κ.
 
     After each working set, yield the steps that it took and the relative gap before it.
     """
-    plan = Plan(part.K)
     while max_steps > 0:
         violations = Violations(part.c, part.r, part.lower, part.upper)
         if not violations.exceed(tol * abs(D), kappa):

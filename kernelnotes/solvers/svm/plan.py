@@ -31,14 +31,16 @@ def is_wide(working: Rows) -> bool:
 class Plan:
     """The next working set, and whether Newton's method or SMO is to solve it."""
 
-    def __init__(self, K: Gram) -> None:
+    def __init__(self, K: Gram, earlier_steps: int) -> None:
         self.itemsize, self.n_points, self.pool_size = K.dtype.itemsize, len(K), len(K)
         self.rng = np.random.default_rng(0)
         self.forget_working_set()
         self.use_all_points = K.stored and len(K) <= MAX_WIDE_SET  # It copies no block.
         self.use_wide_sets, self.use_newton = True, False
         self.is_zigzagging = self.is_late = False
-        self.newton_budget, self.newton_penalty, self.last_gap = 0.0, 1.0, np.inf
+        # A second search starts near the optimum, and may begin with Newton's method.
+        self.newton_budget = float(earlier_steps)
+        self.newton_penalty, self.last_gap = 1.0, np.inf
 
     def forget_working_set(self) -> None:
         self.working = np.empty(0, dtype=np.intp)
