@@ -40,7 +40,9 @@ endif
 # Two files at a time, each on one core. More threads would only wait for each other.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/python -m pytest \
 	--numprocesses 2 --dist loadfile --no-loadscope-reorder
-TOOL_TESTS := tests/teaching $(patsubst %,tests/book/test_%.py,edits running copies publishing)
+TOOL_TESTS := tests/teaching \
+	$(patsubst %,tests/book/test_%.py,edits projects running copies publishing) \
+	book/start.ipynb book/kernels/04-composite-kernels.ipynb
 
 test: $(INSTALLED)
 	$(PYTEST) $(addprefix --ignore=,$(TOOL_TESTS))

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 import kernelnotes as kn
 
-IN_A_REAL_KERNEL = {"start", "playground", "04-composite-kernels"}
+IN_A_REAL_KERNEL = {"start", "04-composite-kernels"}
 
 # By now matplotlib has its font cache, whose making a chapter's kernel would report.
 plt.switch_backend("agg")

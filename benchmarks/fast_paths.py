@@ -8,7 +8,13 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from problems import Problem, everyday_problems, generated, two_class_problems
+from problems import (
+    Problem,
+    everyday_problems,
+    generated,
+    two_class_problems,
+    well_separated,
+)
 from sklearn.datasets import make_moons
 from svms import kernel_of, ours
 from timing import header, race, row, spread
@@ -69,7 +75,7 @@ def switches() -> list[tuple[str, str, Switch]]:
         ("A cache of rows", "`Laplacian`, 10,000 rows", off(cache, "CACHE_BYTES", 0)),
         (
             "Shrinking",
-            "the second large data set",
+            "100,000 rows, few of them in the margin",
             off(decomposition, "SHRINK_ABOVE", NEVER),
         ),
         (
@@ -112,7 +118,7 @@ def switches() -> list[tuple[str, str, Switch]]:
             "`SVCCV`, 7 values of C",
             off(smo, "FIRST_ORDER_STEPS", -NEVER),
         ),
-        ("Over-relaxation", "20,000 rows, C = 30", off(smo, "OVERSHOOT", 1.0)),
+        ("Over-relaxation", "1,000 rows, C = 30", off(smo, "OVERSHOOT", 1.0)),
         (
             "Warm starts",
             "`SVCCV`, 40 values of C",
@@ -132,15 +138,13 @@ def switches() -> list[tuple[str, str, Switch]]:
 
 
 def fits(folder: Path | None) -> dict[str, Callable[[], Any]]:
-    everyday, large = (
-        everyday_problems(folder),
-        list(two_class_problems(folder).values()),
-    )
+    everyday = everyday_problems(folder)
+    large, *_ = two_class_problems(folder).values()
     small, medium = generated(2000, 20, C=1), generated(10_000, 20, C=1)
     far, model = medium.X.copy(), ours(medium)
     far[0, 0] = 100
     search = kn.SVCCV(kernel_of(small), np.logspace(-2, 2, 7))
-    fine_search = kn.SVCCV(kernel_of(large[0]), np.logspace(-1, 2, 40))
+    fine_search = kn.SVCCV(kernel_of(large), np.logspace(-1, 2, 40))
     moons, sides = make_moons(100_000, noise=0.2, random_state=0)
     problems = {
         "1,000 rows": everyday["Two classes, 1,000 rows"],
@@ -148,8 +152,9 @@ def fits(folder: Path | None) -> dict[str, Callable[[], Any]]:
         "`Polynomial(3)`, 3,000 rows": everyday["`Polynomial(3)`, 3,000 rows"],
         "26 classes": everyday["26 classes"],
         "100 classes": everyday["100 classes, 3,000 rows"],
-        "the first large data set": large[0],
-        "the second large data set": large[1],
+        "the first large data set": large,
+        "1,000 rows, C = 30": generated(1000, 20, C=30),
+        "100,000 rows, few of them in the margin": well_separated(100_000),
         "100,000 points on two moons": Problem(moons, sides, C=1, gamma=1),
     }
     return {name: partial(ours, p) for name, p in problems.items()} | {
@@ -165,7 +170,7 @@ def fits(folder: Path | None) -> dict[str, Callable[[], Any]]:
         "a Gram matrix": partial(kernel_of(medium), medium.X[:6000]),
         "`SVCCV`, 7 values of C": partial(search.fit, small.X, small.y),
         "`SVCCV`, 40 values of C": partial(
-            fine_search.fit, large[0].X[::10], large[0].y[::10]
+            fine_search.fit, large.X[::10], large.y[::10]
         ),
         "`predict`, 10,000 rows": partial(model.predict, medium.X),
     }

@@ -92,6 +92,14 @@ def generated(N: int, d: int, C: float) -> Problem:
     return Problem(scale(X), y, C, 1 / d)
 
 
+def well_separated(N: int) -> Problem:
+    """Classes that hardly overlap, so that few points are support vectors."""
+    X, y = make_classification(
+        N, 20, n_informative=10, flip_y=0, class_sep=1.5, random_state=0
+    )
+    return Problem(scale(X), y, 10, 1 / 20)
+
+
 def regression(folder: Path | None) -> tuple[Array, Array]:
     """3,000 abalone: their seven measurements, and their rings."""
     if folder is None:

@@ -36,7 +36,7 @@ from kernelnotes.models.leave_one_out import LeaveOneOut, left_out_together
 from kernelnotes.models.progress import progress_line
 from kernelnotes.solvers.conjugate_gradients import (
     RidgeSolution,
-    greatest_rank,
+    require_size_for_cg,
     solve_by_cg,
 )
 from kernelnotes.solvers.ridge import apply_weights, solve_ridge, unpenalised_part
@@ -182,7 +182,7 @@ class KernelRidge(BaseRidge):
             )
         is_needed = self.solver == "auto" and not fits_in_memory(4 * N**2)
         if self.solver == "cg" or (is_needed and is_possible):
-            greatest_rank(N, n_targets)
+            require_size_for_cg(N, n_targets)
             return True
         require_gram_memory(N, copies=4)
         return False

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kernelnotes._numbers import Array
+from kernelnotes.gram.checks import APPROXIMATE
 from kernelnotes.gram.tiles import PARTIAL_SUMS
 from kernelnotes.gram.weighted import WeightedGram
 from kernelnotes.memory import affordable_count, require_memory
@@ -93,21 +94,26 @@ def within_constraint(precondition: Operator, T: Array) -> Operator:
     return constrained
 
 
-def greatest_rank(N: int, n_targets: int) -> int:
-    """The most Nyström centres that fit in memory. Too large a job is refused here."""
+def entries_per_row(N: int, n_targets: int) -> int:
+    """What a fit stores for each row, apart from Nyström's factor."""
+    return min(N, ENTRIES_OF_B) + (PARTIAL_SUMS + 10) * n_targets
+
+
+def require_size_for_cg(N: int, n_targets: int) -> None:
+    """Refuse a job that would take too long, or would not fit in memory."""
     if N > MAX_CG_ROWS:
         raise ValueError(
             f"{N:,} rows are more than the {MAX_CG_ROWS:,} that an exact ridge "
             "regression takes. Use fewer rows, or approximate the kernel with "
             "NystroemRidge."
         )
-    others = min(N, ENTRIES_OF_B) + (PARTIAL_SUMS + 10) * n_targets  # For each row.
-    require_memory(
-        N * (others + 2 * min(N, MIN_RANK)),
-        f"A fit by conjugate gradients on {N:,} rows",
-        "Use fewer rows, approximate the kernel (NystroemRidge, Nystroem)",
-    )
-    wanted = min(N, MAX_RANK)
+    entries = N * (entries_per_row(N, n_targets) + 2 * min(N, MIN_RANK))
+    require_memory(entries, f"A fit by conjugate gradients on {N:,} rows", APPROXIMATE)
+
+
+def greatest_rank(N: int, n_targets: int) -> int:
+    """The most Nyström centres that fit in memory. Each needs two entries in a row."""
+    others, wanted = entries_per_row(N, n_targets), min(N, MAX_RANK)
     return (affordable_count(2 * wanted + others, N) - others) // 2
 
 

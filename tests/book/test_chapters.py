@@ -1,10 +1,6 @@
-"""The notebooks' form, their printed solutions, and that a wrong output is noticed."""
+"""The notebooks' form, and their printed solutions."""
 
-import os
 import re
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import matplotlib
@@ -118,36 +114,3 @@ def test_every_chapter_is_in_the_table_of_contents():
     assert sorted(ROOT / f"{name}.ipynb" for name in listed) == sorted(
         CHAPTERS + PROJECTS
     )
-
-
-def test_a_wrong_gaussian_width_fails_the_test_of_the_outputs(tmp_path):
-    shutil.copytree(ROOT / "kernelnotes", tmp_path / "kernelnotes")
-    for name in ("book/_tools", "tests/book"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    for file, right, wrong in [
-        ("kernels/stationary.py", "self.sigma, power=2) / 2)", "self.sigma, power=2))"),
-        (
-            "gram/matmul.py",
-            "kernel, X, Z, per_column(",
-            "kernel, X, Z, 0.7 * per_column(",
-        ),
-    ]:
-        source = tmp_path / "kernelnotes" / file
-        code = source.read_text(encoding="utf-8")
-        assert code.count(right) == 1
-        source.write_text(code.replace(right, wrong), encoding="utf-8")
-    chapter = next(path for path in CHAPTERS if path.name.startswith("04"))
-    shutil.copy(chapter, tmp_path / "book")
-
-    test = "tests/book/test_outputs.py::test_a_notebook_prints_what_it_stores"
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-vv", test],
-        cwd=tmp_path,
-        # Without the chapter's own assertions, which would stop it first.
-        env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONOPTIMIZE": "1"},
-        capture_output=True,
-        text=True,
-    )
-    # It must fail on a printed number, not by crashing.
-    assert done.returncode == 1 and "Full diff:" in done.stdout, done.stdout
-    assert "RMS error" in done.stdout

@@ -1,6 +1,7 @@
-"""The runner behind `make book` and `make refresh` gives what a kernel gives."""
+"""The runner of the notebooks gives what a kernel gives, and notices a wrong output."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,8 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-TOOLS = Path(__file__).parents[2] / "book/_tools"
+ROOT = Path(__file__).parents[2]
+TOOLS = ROOT / "book/_tools"
 DRAW = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
 CELLS = ["print(1)\nprint(2, flush=True)\n3", "4;", DRAW, "open('beside').read()"]
 # matplotlib reports on its font cache only if that takes five seconds to make.
@@ -75,3 +77,35 @@ def test_an_error_or_a_warning_names_its_cell_and_changes_no_file(
     before, done = path.read_bytes(), refresh(path)
     assert done.returncode and path.read_bytes() == before
     assert "chapter.ipynb, in code cell 2" in done.stderr and message in done.stderr
+
+
+def test_a_wrong_gaussian_width_fails_the_test_of_the_outputs(tmp_path):
+    shutil.copytree(ROOT / "kernelnotes", tmp_path / "kernelnotes")
+    for name in ("book/_tools", "tests/book"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    for file, right, wrong in [
+        ("kernels/stationary.py", "self.sigma, power=2) / 2)", "self.sigma, power=2))"),
+        (
+            "gram/matmul.py",
+            "kernel, X, Z, per_column(",
+            "kernel, X, Z, 0.7 * per_column(",
+        ),
+    ]:
+        source = tmp_path / "kernelnotes" / file
+        code = source.read_text(encoding="utf-8")
+        assert code.count(right) == 1
+        source.write_text(code.replace(right, wrong), encoding="utf-8")
+    shutil.copy(ROOT / "book/kernels/04-composite-kernels.ipynb", tmp_path / "book")
+
+    test = "tests/book/test_outputs.py::test_a_notebook_prints_what_it_stores"
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-vv", test],
+        cwd=tmp_path,
+        # Without the chapter's own assertions, which would stop it first.
+        env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONOPTIMIZE": "1"},
+        capture_output=True,
+        text=True,
+    )
+    # It must fail on a printed number, not by crashing.
+    assert done.returncode == 1 and "Full diff:" in done.stdout, done.stdout
+    assert "RMS error" in done.stdout

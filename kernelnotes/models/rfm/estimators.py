@@ -25,7 +25,7 @@ from kernelnotes.models.base import KernelEstimator, ProbabilitiesFromScores
 from kernelnotes.models.rfm.columns import Standardised
 from kernelnotes.models.rfm.ensemble import Learnt, Sample, learn
 from kernelnotes.models.rfm.uncertainty import Calibration, LocalError
-from kernelnotes.solvers.conjugate_gradients import greatest_rank
+from kernelnotes.solvers.conjugate_gradients import require_size_for_cg
 from kernelnotes.validation.copies import Repeats, joined
 from kernelnotes.validation.folds import as_groups
 from kernelnotes.validation.numbering import first_rows
@@ -40,7 +40,7 @@ class BaseRFM(KernelEstimator):
         self, X: Table, Y: Array, weights: Array, groups: Any, rng: Random
     ) -> tuple[Standardised, Learnt]:
         used = weights > 0
-        greatest_rank(int(used.sum()), Y.shape[1])  # It refuses too many rows.
+        require_size_for_cg(int(used.sum()), Y.shape[1])
         vectors = as_vectors(X)[used]
         named = None if groups is None else as_groups(groups, len(used))[used]
         columns = Standardised(vectors, weights[used])
@@ -94,10 +94,11 @@ class RFMRegressor(RegressorMixin, BaseRFM):
     """Kernel ridge regression that learns which columns and directions matter.
 
     This is the recursive feature machine of chapter 24. It needs no scaling and no
-    tuning. It learns a diagonal and a full metric, on the standardised columns and on
-    their ranks, and tries them with three kernels. Four-fold cross-validation, on up to
-    2,000 rows, chooses λ, the widths and the number of rounds. The model is an average
-    of the best few of these fits, each made by `KernelRidge` on all the rows.
+    tuning. It learns a diagonal and a full metric on the standardised columns, and a
+    diagonal metric on their ranks. It tries them with three kernels. Four-fold
+    cross-validation, on up to 2,000 rows, chooses λ, the widths and the number of
+    rounds. The model is an average of the best few of these fits, each made by
+    `KernelRidge` on all the rows.
 
     X must be a dense table of numbers, with at most 200,000 rows.
 
