@@ -166,3 +166,11 @@ def test_the_search_for_the_weights_gives_no_warnings_of_its_own():
     with pytest.warns(Warning) as caught:
         model.fit(X, np.arange(12) % 2)
     assert sum("The solver stopped" in str(w.message) for w in caught) == 1
+
+
+def test_one_small_weight_that_matters_does_not_keep_the_negligible_ones():
+    """Here a weight of 0.001 is needed, and three others are below 0.0001."""
+    X = np.random.default_rng([0, 7]).uniform(-2, 2, (60, 20))
+    kernels = [kn.Gaussian(0.5).on(j) for j in range(20)]
+    model = kn.MultipleKernelSVC(kernels, C=3).fit(X, np.sin(3 * X[:, 0]) > 0)
+    assert np.sum(model.weights_ == 0) == 3 and model.gap_ <= model.tol

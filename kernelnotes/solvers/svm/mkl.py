@@ -81,9 +81,15 @@ def normalised(weights: Array) -> Array:
 
 
 def pruned(best: Mixture, needed: Mask, oracle: Oracle, tol: float) -> Mixture:
-    """Partial steps never quite reach zero. Go there, if the gap allows it."""
-    weights = normalised(best.weights * (needed | (best.weights > tol**0.5)))
-    if np.array_equal(weights > 0, best.weights > 0):
-        return best
-    sparse = Mixture(weights, oracle(weights)[0], best.lower_bound, best.steps + 1)
-    return sparse if sparse.gap <= tol else best
+    """Partial steps never quite reach zero, so set the tiny weights to zero.
+
+    If the gap is then too large, keep the largest of those weights, and try again.
+    """
+    dropped = ~needed & (best.weights > 0) & (best.weights <= tol**0.5)
+    while dropped.any():
+        weights, best.steps = normalised(best.weights * ~dropped), best.steps + 1
+        sparse = Mixture(weights, oracle(weights)[0], best.lower_bound, best.steps)
+        if sparse.gap <= tol:
+            return sparse
+        dropped[np.argmax(best.weights * dropped)] = False
+    return best
