@@ -41,7 +41,7 @@ window.Boxes = (() => {
       open(cell, printed);
     } else if (cell.exercise) {
       printed.classList.add("live-elsewhere");
-      printed.after(element("p", "live-note", "This one needs more than NumPy: answer it in JupyterLab."));
+      printed.after(element("p", "live-note", "This exercise cannot be checked in the page: answer it in JupyterLab."));
     } else if (cell.live) {
       const edit = button("live-edit", "Edit and run", () => {
         edit.remove();
