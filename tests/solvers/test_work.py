@@ -17,8 +17,10 @@ from kernelnotes.solvers import DualProblem, certify, linalg, solve_dual
 from kernelnotes.solvers.svm import path, solve
 from kernelnotes.solvers.svm.batch import Batch
 from kernelnotes.solvers.svm.lockstep import Lockstep
+from kernelnotes.solvers.svm.plan import Plan
 from kernelnotes.solvers.svm.problem import SolverOptions
 from kernelnotes.solvers.svm.smo import OVERSHOOT, movable_residuals, pair_steps
+from kernelnotes.solvers.svm.violations import Violations
 
 KERNEL = kn.Gaussian(3.0)
 
@@ -131,3 +133,14 @@ def test_overshooting_saves_a_third_of_the_steps_on_a_hard_problem():
         kappas = pair_steps(problem.K, c, slopes, problem.box, overshoot, 10**6)
         steps.append(next(n for n, kappa in enumerate(kappas) if kappa < 1e-3))
     assert steps[1] < 2 / 3 * steps[0]
+
+
+def test_a_second_search_near_the_optimum_begins_with_newtons_method():
+    X, labels = noisy(1500)
+    problem = DualProblem(KERNEL(X), 2 * labels - 1, 20)
+    rough = solve_dual(problem, tol=0.01)
+    violations = Violations(rough.alpha * problem.y, rough.residuals, *problem.box)
+    for earlier_steps in (0, rough.iterations):
+        plan = Plan(problem.gram, earlier_steps)
+        plan.choose(violations, rough.certificate.relative_gap)
+        assert plan.use_newton == (earlier_steps > 0)
