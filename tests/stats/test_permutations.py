@@ -174,8 +174,8 @@ def test_features_that_miss_much_of_the_kernel_are_reported(memory_limit):
 
 
 @pytest.mark.filterwarnings("error")
-def test_more_rows_than_a_gram_matrix_has_room_for(memory_limit):
-    memory_limit(0.25)  # One Gram matrix would fill 0.75 GiB.
-    x, z = points(0, 10_000).T
-    assert kn.mmd_test(x[:5000], 1.2 * z[:5000], None, 19, 0).pvalue == 0.05
+def test_twenty_thousand_rows(memory_limit):
+    memory_limit(0.25)  # One Gram matrix would fill 3 GiB.
+    x, z = points(0, 20_000).T
+    assert kn.mmd_test(x[:10_000], 1.2 * z[:10_000], None, 19, 0).pvalue == 0.05
     assert kn.hsic_test(x, x**2 + 5 * z, None, 19, 0).pvalue == 0.05
