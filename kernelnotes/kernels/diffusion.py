@@ -43,9 +43,9 @@ class Diffusion(Kernel):
     Up to 2,000 nodes, the kernel comes from the eigenvectors of L. On a larger graph it
     computes one column of exp(−βL) for each training node, and keeps the columns of the
     last graph and β. A column takes 8 bytes for each node, and about 9√(βd) passes over
-    the edges. So a model that is fitted to a few
-    hundred nodes can predict a million. But `normalized`, `diag` and error bars need a
-    column for every node that they are given.
+    the edges. So a model that is fitted to a few hundred nodes can predict a million.
+    But `normalized`, `diag` and error bars need a column for every node that they are
+    given.
 
     Parameters
     ----------

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -64,12 +65,12 @@ class Repeats:
         inputs = row_numbers(cells)
         return cls(inputs, targets, cells[first_rows(inputs)])
 
-    @property
+    @cached_property
     def pairs(self) -> Rows:
         """A number that is shared by the rows with equal inputs and equal targets."""
         return row_numbers(np.column_stack([self.inputs, self.targets]))
 
-    @property
+    @cached_property
     def are_levels(self) -> bool:
         """Whether equal inputs are the few settings of an experiment, and not copies.
 

@@ -67,14 +67,14 @@ def by_decomposition(
             in_float32, goal = part.K.dtype == np.float32, max(GAP_SAFETY * goal, 1e-15)
             D = float(c @ (problem.targets + part.r)) / 2
             plan, kappa = Plan(part.K, steps), np.sqrt(goal) * scale
-            rounds = decomposition(part, plan, D, goal, max_steps - steps, kappa)
-            for taken, gap in rounds:
+            steps_left = max_steps - steps
+            for taken, gap in decomposition(part, plan, D, goal, steps_left, kappa):
                 c[part.rows], steps = part.c, steps + taken
                 if options.progress:
                     options.progress(steps, gap)
                 if in_float32 and c @ c > MAX_NORM_FOR_FLOAT32**2:
                     break
-            del part, rounds  # This frees the cache of rows.
+            del part  # This frees the cache of rows.
             solution = make_solution(problem, abs(c), screened_residuals(problem, c))
             proof = solution.certificate
             is_stuck = proof.least_tol >= best_tol
